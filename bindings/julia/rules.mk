@@ -56,5 +56,5 @@ package-julia: $(SHARED_LIBRARY)
 	mkdir -p $(JULIA_PACKAGE)/lib $(JULIA_PACKAGE)/examples
 	cp -R $(addprefix bindings/julia/,Project.toml src ext test) LICENSE-* $(JULIA_PACKAGE)
 	cp $< $(JULIA_PACKAGE)/lib
-	cp examples/*.jl $(addprefix tests/reference/data/,kidtran.csv rotterdam_5y.csv gbsg_5y.csv) $(JULIA_PACKAGE)/examples
-	cp docs/julia.md $(JULIA_PACKAGE)/README.md
+	cp $(addprefix tests/reference/data/,kidtran.csv rotterdam_5y.csv gbsg_5y.csv) $(JULIA_PACKAGE)/examples
+	$(call manual,$(JULIA_PACKAGE),julia)

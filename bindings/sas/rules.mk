@@ -47,4 +47,4 @@ package-sas: $(SAS_MODULE)
 	rm -rf $(PACKAGES)/survroc-sas
 	mkdir -p $(PACKAGES)/survroc-sas
 	cp $< $(SAS_PROGRAMS) tests/reference/data/kidtran.csv tests/reference/data/*_5y.csv LICENSE-* $(PACKAGES)/survroc-sas
-	cp docs/sas.md $(PACKAGES)/survroc-sas/README.md
+	$(call manual,$(PACKAGES)/survroc-sas,sas)

@@ -68,7 +68,15 @@ function make_repository(folder)
     return folder
 end
 
+"The relative links of the Markdown pages under `folder` that lead to no file."
+function dead_links(folder)
+    pages = [joinpath(root, name) for (root, _, names) in walkdir(folder) for name in names if endswith(name, ".md")]
+    targets(page) = (found[1] for found in eachmatch(r"\]\(([^)#: ]+)[)#]", read(page, String)))
+    return ["$page: $target" for page in pages for target in targets(page) if !ispath(joinpath(dirname(page), target))]
+end
+
 @testset "installation" begin
+    @test dead_links(PACKAGE) == []
     @testset "from the archive" begin
         folder = realpath(mktempdir())
         cp(PACKAGE, joinpath(folder, "survroc-julia"))
