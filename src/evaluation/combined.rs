@@ -26,7 +26,7 @@ pub fn by_group(
 /// Adds the part pooled, to results whose first key is the group. Every group must have the same rows.
 pub fn with_pooled(mut results: Results, groups: usize, level: f64) -> Result<Results> {
     let each = results.rows.len() / groups;
-    let mut keys = keys(&results.table, each)?;
+    let mut keys = results.table.keys_at(&(0..each as u32).try_vec()?)?;
     keys.columns.remove(0);
     let cohorts = (0..groups).filter_map(|group| results.cohorts.get(results.cohort_of(group * each)));
     let sizes = cohorts.map(|(_, cohort)| cohort.copies.sum(0..cohort.len())).try_vec()?;
@@ -40,7 +40,7 @@ pub fn with_pooled(mut results: Results, groups: usize, level: f64) -> Result<Re
 /// By Rubin's rules. The parts are each data set's own, under its number.
 pub fn over_imputations(mut each: Vec<Results>, numbers: &[f64], level: f64) -> Result<Results> {
     let count = each[0].rows.len();
-    let keys = keys(&each[0].table, count)?;
+    let keys = each[0].table.keys_at(&(0..count as u32).try_vec()?)?;
     if each.iter().any(|results| !has_keys(&results.table, &keys)) {
         return Err(Error::Data(
             "the imputed data sets give different rows, as when a group is missing from one; give horizons, and groups that occur in all"
@@ -66,13 +66,6 @@ fn has_keys(table: &Table, keys: &Table) -> bool {
         }
         _ => one == other,
     })
-}
-
-/// Of the first rows.
-fn keys(table: &Table, rows: usize) -> Result<Table> {
-    let mut keys = table.take(&(0..rows as u32).try_vec()?)?;
-    keys.columns.truncate(table.keys);
-    Ok(keys)
 }
 
 fn laid_out(

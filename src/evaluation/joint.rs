@@ -139,8 +139,7 @@ impl Results {
         for (set, p_value) in self.over_time.iter().zip(numbers(2)?) {
             rows_of(set).for_each(|row| of_row[row] = p_value);
         }
-        let mut keys = self.table.take(&self.over_time.iter().map(|set| set[0] as u32).try_vec()?)?;
-        keys.columns.truncate(keys.keys);
+        let mut keys = self.table.keys_at(&self.over_time.iter().map(|set| set[0] as u32).try_vec()?)?;
         keys.columns.retain(|(name, _)| name != Column::Horizon.name());
         let part = keys
             .keyed()

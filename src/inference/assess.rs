@@ -1,7 +1,6 @@
 //! The standard error, interval and p-value of one estimate, or the reason that it has none.
 
 use super::estimate::{Estimate, FEW_CASES, Scale, Share, Spread};
-pub use super::interval::limits;
 use super::interval::{Link, interval};
 use super::student::Student;
 use super::units::{Units, norm};

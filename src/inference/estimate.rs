@@ -38,6 +38,9 @@ pub enum Scale {
     Share(f64),
     /// Like `Unit`, but near 0 for a useless marker, where the logit blows up and is reined in.
     Explained,
+    /// The same with an influence function, whose standard error vanishes at 0 too: on Fisher's scale for
+    /// its root, which is a correlation.
+    SquaredCorrelation,
     /// On the logit scale of its place in this range.
     Between(f64, f64),
     /// A contrast of quantities of order 1: plain Wald.
@@ -68,7 +71,7 @@ impl Scale {
 
     pub fn range(self) -> Option<(f64, f64)> {
         match self {
-            Self::Unit | Self::Share(_) | Self::Explained => Some((0.0, 1.0)),
+            Self::Unit | Self::Share(_) | Self::Explained | Self::SquaredCorrelation => Some((0.0, 1.0)),
             Self::Between(least, most) => Some((least, most)),
             Self::Positive | Self::Ratio(..) => Some((0.0, f64::INFINITY)),
             Self::Contrast | Self::Distance(_) | Self::Real | Self::Rough => None,

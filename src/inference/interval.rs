@@ -43,6 +43,11 @@ pub fn limits(estimate: &Estimate, margin: f64) -> (f64, f64) {
         let (lower, upper) = limits(&Estimate::new(value, Scale::Unit), margin);
         return (if (0.0..margin).contains(&value) { 0.0 } else { lower }, upper.min(value + 2.0 * margin));
     }
+    if estimate.scale == Scale::SquaredCorrelation && 0.0 < value && value < 1.0 {
+        let (centre, margin) = (value.sqrt().atanh(), margin / (2.0 * value.sqrt() * (1.0 - value)));
+        let squared = |z: f64| z.max(0.0).tanh().powi(2);
+        return (squared(centre - margin).min(value), squared(centre + margin).max(value));
+    }
     let link = Link::of(estimate.scale, [value, estimate.value]);
     let (centre, margin) = (link.apply(value), margin * link.slope(estimate.value));
     (link.invert(centre - margin), link.invert(centre + margin))

@@ -183,16 +183,12 @@ impl<'a> Context<'a> {
 
     /// Whether censoring depends on a marker, if the weighting assumes that it does not.
     pub fn dependence(&self, marker: usize, is_risk: bool) -> Result<Dependence> {
-        if !(self.pass.wants_diagnostics()
-            && matches!(
-                self.setting.weighting,
-                Weighting::None | Weighting::KaplanMeier | Weighting::DelayedEntry { .. }
-            ))
-        {
+        if !(self.pass.wants_diagnostics() && self.setting.weighting.assumes_independence()) {
             return Ok(Dependence::default());
         }
         let (cohort, column) = (&self.sample.cohort, &self.sample.markers[marker]);
         let dependence = once(&self.cache.dependence[marker], || match is_risk {
+            _ if !(0..self.cache.until).any(|row| cohort.is_censored(row)) => Ok(Dependence::default()),
             true => Dependence::test(cohort, &coarse_ranks(&column.values)?, self.work),
             false => Dependence::test(cohort, column.ranks(self.work)?, self.work),
         });

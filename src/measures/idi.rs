@@ -114,6 +114,11 @@ impl Separation {
         self.mean.dot(BOTH)
     }
 
+    /// The derivative of `mean.dot(contrast)` in the value of a row with these masses.
+    pub fn by_value(&self, contrast: Pair, mass: Pair) -> f64 {
+        contrast.dot(Pair::new(mass.case * self.inverse_mass.case, mass.control * self.inverse_mass.control))
+    }
+
     /// The derivatives of `mean.dot(contrast)` in the masses of a row with this value.
     #[inline(always)]
     pub fn gradient(&self, contrast: Pair, value: f64) -> Pair {

@@ -10,7 +10,7 @@ use crate::data::Cohort;
 use crate::error::{Result, estimable};
 use crate::inference::{Estimate, Pass, Scale};
 use crate::vocabulary::{Flag, Flags, Reason};
-use crate::weighting::{Masses, Pair, WeightedRows, Weighting};
+use crate::weighting::{Masses, Pair, WeightedRows};
 
 pub struct Outcome<'a> {
     pub masses: WeightedRows<'a>,
@@ -63,10 +63,8 @@ pub fn described<const N: usize>(
         }
         estimates(&outcome)
     }))?;
-    if matches!(context.setting.weighting, Weighting::KaplanMeier | Weighting::DelayedEntry { .. }) {
-        for &marker in markers {
-            flags |= context.dependence(marker, true)?.flags(&context.horizons[horizon]);
-        }
+    for &marker in markers {
+        flags |= context.dependence(marker, true)?.flags(&context.horizons[horizon]);
     }
     let counts = &context.counts()?[horizon];
     Ok(estimates.map(|estimate| estimate.with_flags(flags | reused_risk(context)).with_counts(counts)).into())

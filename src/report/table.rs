@@ -157,6 +157,13 @@ impl Table {
         Ok(Self { columns: columns.collect::<Result<_>>()?, keys: self.keys, ..Self::default() })
     }
 
+    /// The key columns of some rows.
+    pub fn keys_at(&self, rows: &[u32]) -> Result<Self> {
+        let mut keys = self.take(rows)?;
+        keys.columns.truncate(self.keys);
+        Ok(keys)
+    }
+
     pub fn position(&self, column: &str) -> Result<usize> {
         let names = || self.columns.iter().map(|(name, _)| name);
         let exact = names().position(|name| name == column);

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::error::Result;
+use crate::vocabulary::Column;
 
 /// A number for being a case and one for being a control: masses, or derivatives with respect to them.
 #[derive(Debug, Clone, Copy, Default, Zeroable)]
@@ -49,6 +50,11 @@ pub trait Masses {
     /// each row's two masses. `None` without an analytic variance.
     fn influence(&self, _gradient: impl Fn(usize) -> Pair) -> Result<Option<Vec<f64>>> {
         Ok(None)
+    }
+
+    /// Further columns for the row of their area.
+    fn details(&self) -> Vec<(Column, f64)> {
+        Vec::new()
     }
 }
 

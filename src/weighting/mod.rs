@@ -86,6 +86,11 @@ impl Weighting {
         matches!(self, Self::Rank { .. })
     }
 
+    /// Whether it takes censoring to be unrelated to the markers.
+    pub fn assumes_independence(&self) -> bool {
+        matches!(self, Self::None | Self::KaplanMeier | Self::DelayedEntry { .. })
+    }
+
     /// A fit that serves `markers`, at horizons whose controls start no later than the row `until`.
     pub fn fit(
         &self,

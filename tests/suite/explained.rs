@@ -270,3 +270,29 @@ fn an_outlying_marker_stays_finite() {
         assert_close(&[farther], &[far], 1e-8);
     }
 }
+
+#[test]
+fn the_influence_on_r2_at_a_horizon_is_its_derivative() {
+    let data = sample();
+    for (analysis, options) in [
+        ("r2", "method=chambless"),
+        ("r2", "method=chambless; cox_ties=breslow"),
+        ("r2_difference", "method=chambless; old_model=x"),
+    ] {
+        Call { analysis, markers: &["x", "y"], at: &[3.0, 6.0], options }
+            .assert_influence_is_the_derivative(&data, 1e-6);
+    }
+}
+
+#[test]
+fn the_interval_of_r2_at_a_horizon_holds_for_a_weak_marker() {
+    let weak = |rows, seed| {
+        let data = random::exponential(rows, seed);
+        data.with("weak", (0..rows).map(|row| data.column("x")[row] + 8.0 * (row as f64 * 2.4).sin()))
+    };
+    let of = |data: &Data| data.run("r2", &["weak"], &[5.0], "method=chambless");
+    let truth = of(&weak(400_000, 1000)).estimate();
+    let covers = |output: Output| (output.numbers("lower")[0]..=output.numbers("upper")[0]).contains(&truth);
+    let covered = (0..500).filter(|&seed| covers(of(&weak(200, seed)))).count();
+    assert!((465..=495).contains(&covered), "{covered} of 500 cover {truth}");
+}

@@ -85,6 +85,8 @@ fn influence_weights_and_row_order_obey_the_laws() {
         (tied(), "method=cd8_cox; cox_ties=breslow"),
         (tied(), "method=cd4; coefficient=1"),
         (tied(), "method=cd4; coefficient=90"),
+        (tied(), "method=cd8_aalen"),
+        (tied(), "method=cd8_aalen; negative_risks=keep"),
         (tied(), "method=cd6"),
         (tied(), "method=cd6; censoring_covariates=y; time_ties=simultaneous; censored_at_horizon=excluded"),
         (tied(), "method=cd6; censoring_covariates=y; censoring_model=aalen"),
@@ -100,7 +102,9 @@ fn influence_weights_and_row_order_obey_the_laws() {
         call.assert_frequency_weights_repeat_rows(&data, 1e-10);
         call.assert_row_order_is_irrelevant(&data, 1e-10);
     }
-    auc(&[3.0, 6.0], "method=cd8_aalen").assert_frequency_weights_repeat_rows(&tied(), 1e-10);
+    let skewed = tied().map("x", |x| -(-x).exp());
+    assert!(auc(&[6.0], "method=cd8_aalen").on(&skewed).flagged(0, "negative_risks"));
+    auc(&[6.0], "method=cd8_aalen").assert_influence_is_the_derivative(&skewed, 1e-6);
     let difference = Call { analysis: "auc_difference", markers: &["x", "y"], ..auc(&[4.0], "method=cd6") };
     difference.assert_influence_is_the_derivative(&tied(), 1e-6);
 }

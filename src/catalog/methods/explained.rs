@@ -61,6 +61,7 @@ static R2: &[Method] = &[
     }),
     Method {
         horizons: Some(Horizons::Required),
+        variances: &[Formula::Jackknife],
         ..method(
             "chambless",
             "R²(t): the variance of the model's risks by each horizon, over its largest possible value.",

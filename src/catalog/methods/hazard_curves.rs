@@ -34,6 +34,7 @@ pub static MODEL_BASED: &[Method] = &[
     Method {
         aliases: &["cd8_aalen"],
         options: &[&DIRECTION, &CENSORED_AT_HORIZON, &NEGATIVE_RISKS],
+        variances: &[Formula::Jackknife],
         values: Values::Finite,
         ..Method::new(
             "predictiveness_aalen",

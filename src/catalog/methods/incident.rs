@@ -4,7 +4,7 @@ use crate::catalog::entry::{Analysis, Design, Horizons, Job, Markers, Method, Ro
 use crate::catalog::options::common::{
     CENSORED_AT_HORIZON, COEFFICIENT, COMPARE, COX_TIES, DIRECTION, FALSE_POSITIVE_RATE, SPAN, TAU, WINDOW,
 };
-use crate::catalog::options::{Kind, OptionSpec, Range};
+use crate::catalog::options::{Kind, OptionSpec, Options, Range};
 use crate::catalog::plan::Plan;
 use crate::catalog::request::Request;
 use crate::catalog::variance::Formula;
@@ -60,6 +60,8 @@ const HEAGERTY_ZHENG: Method = Method {
     gives: RocDetail::Curve,
     options: &[&DIRECTION, &CENSORED_AT_HORIZON, &COEFFICIENT, &COX_TIES, &EFFECT, &SPAN],
     designs: &[Design::DelayedEntry],
+    variances: &[Formula::Jackknife],
+    needs_resampling: has_varying_effect,
     values: Values::Finite,
     ..Method::new(
         "heagerty_zheng",
@@ -105,9 +107,10 @@ pub static CONCORDANCES: &[Method] = &[
     Method {
         summary: "The mean over event times of the incident/dynamic AUC from a Cox model of the marker.",
         options: &[&DIRECTION, &TAU, &CENSORED_AT_HORIZON, &COEFFICIENT, &COX_TIES, &EFFECT, &SPAN],
+        variances: &[],
         job: Some(Job::Estimates(|request| {
             let estimator = cox_weights(request)?;
-            let is_quadratic = !matches!(estimator.effect, Effect::Constant | Effect::Given(_));
+            let is_quadratic = estimator.effect.varies();
             Ok(Plan { is_quadratic, ..concordance(request, IncidentConcordance::CoxWeights(estimator))? })
         })),
         ..HEAGERTY_ZHENG
@@ -156,12 +159,21 @@ pub static ANALYSES: &[Analysis] = &[
     },
 ];
 
+pub fn has_varying_effect(options: &Options) -> bool {
+    options.pick(&EFFECT, [false, true, true])
+}
+
 pub fn cox_weights(request: &Request) -> Result<CoxWeights> {
     let (options, span) = (&request.options, request.options.number(&SPAN));
     let constant = options.number(&COEFFICIENT).map_or(Effect::Constant, Effect::Given);
     let effect = options.pick(&EFFECT, [constant, Effect::LocalCox(span), Effect::Schoenfeld(span)]);
     let setting = format!("effect={}", options.text(&EFFECT).unwrap_or_default());
     options.rule_out(&[if effect == constant { &SPAN } else { &COEFFICIENT }], &setting)?;
+    if effect.varies() && request.uses(Formula::Jackknife) {
+        return Err(Error::Option(format!(
+            "{setting} has no analytic variance and no influence values; use variance=bootstrap, or effect=constant"
+        )));
+    }
     Ok(CoxWeights { effect, ties: request.cox_ties() })
 }
 

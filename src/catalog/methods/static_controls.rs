@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::incident::{EFFECT, cox_weights};
+use super::incident::{EFFECT, cox_weights, has_varying_effect};
 use crate::catalog::entry::{Design, Job, Method, RocDetail, Values};
 use crate::catalog::options::common::{CAUSE, CENSORED_AT_HORIZON, COEFFICIENT, COX_TIES, DIRECTION, SPAN};
 use crate::catalog::options::{Kind, OptionSpec, Range};
@@ -111,6 +111,8 @@ const EXTENDED_COX: Method = Method {
     aliases: &["is2"],
     gives: RocDetail::Curve,
     options: &[&DIRECTION, &STATIC_HORIZON, &CENSORED_AT_HORIZON, &COEFFICIENT, &COX_TIES, &EFFECT, &SPAN],
+    variances: &[Formula::Jackknife],
+    needs_resampling: has_varying_effect,
     values: Values::Finite,
     ..Method::new(
         "extended_cox",

@@ -8,16 +8,59 @@
 
 use crate::data::Horizon;
 use crate::error::Result;
-use crate::measures::idi::Separation;
+use crate::inference::{Estimate, Pass, Scale};
+use crate::measures::idi::{BOTH, Separation};
 use crate::measures::model::Model;
 use crate::models::cox;
-use crate::numeric::{TryVec, Work};
+use crate::models::hazard::values_of;
+use crate::numeric::{TryVec, Work, memory};
 use crate::weighting::Pair;
 
-pub fn at_horizon(model: &Model, horizon: &Horizon, work: &Work) -> Result<Separation> {
-    let (risks, weight) = (model.risks(horizon, work)?, &model.cohort().weight);
-    let masses = risks.iter().enumerate().map(|(row, &risk)| Pair::new(risk, 1.0 - risk) * weight.of(row));
-    Separation::of(&masses.try_vec()?, &risks)
+/// A model's risks by a horizon.
+pub struct OwnRisks<'a> {
+    model: &'a Model,
+    steps: usize,
+    risks: Vec<f64>,
+    pub separation: Separation,
+}
+
+impl<'a> OwnRisks<'a> {
+    pub fn new(model: &'a Model, horizon: &Horizon, work: &Work) -> Result<Self> {
+        let (risks, weight) = (model.risks(horizon, work)?, &model.cohort().weight);
+        let masses =
+            risks.iter().enumerate().map(|(row, &risk)| Pair::new(risk, 1.0 - risk) * weight.of(row));
+        let separation = Separation::of(&masses.try_vec()?, &risks)?;
+        Ok(Self { model, steps: model.cox.sets.steps_before(0, horizon.through).end, risks, separation })
+    }
+
+    /// The influence values of `separation.mean.dot(contrast)`. A risk is both a mass and the value averaged.
+    fn influence(&self, contrast: Pair) -> Result<Vec<f64>> {
+        let (weight, mut direct) = (&self.model.cohort().weight, memory::zeroed(self.risks.len())?);
+        let by_log_hazard = |(row, (&risk, direct)): (usize, (&f64, &mut f64))| {
+            let (mass, gradient) =
+                (Pair::new(risk, 1.0 - risk) * weight.of(row), self.separation.gradient(contrast, risk));
+            *direct = mass.dot(gradient);
+            let by_risk = weight.of(row) * (gradient.case - gradient.control)
+                + self.separation.by_value(contrast, mass);
+            if risk < 1.0 { by_risk * (risk - 1.0) * (-risk).ln_1p() } else { 0.0 }
+        };
+        let by_log_hazard = self.risks.iter().zip(&mut direct).enumerate().map(by_log_hazard).try_vec()?;
+        let mut influence = self.model.cox.hazard_influence(
+            &values_of(&self.model.columns),
+            |_| self.steps,
+            by_log_hazard,
+        )?;
+        influence.iter_mut().zip(direct).for_each(|(total, direct)| *total += direct);
+        Ok(influence)
+    }
+
+    pub fn r2(&self, pass: Pass) -> Result<Estimate> {
+        Ok(match pass.wants_influence() {
+            true => Estimate::new(self.separation.slope(), Scale::SquaredCorrelation)
+                .with_spread(Some(self.influence(BOTH)?)),
+            false => Estimate::new(self.separation.slope(), Scale::Explained),
+        })
+    }
 }
 
 /// Follow-up is cut at the horizon; the model is that of the whole follow-up.

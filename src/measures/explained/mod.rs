@@ -13,13 +13,15 @@ pub use korn_simon::Loss;
 pub use likelihood::LikelihoodR2;
 pub use prediction_error::PredictionError;
 
+use chambless::OwnRisks;
+
 use super::compared_models::CoxModels;
 use super::gonen_heller::GonenHeller;
 use super::model::Model;
 use super::outcome::each_or_missing;
 use super::{Context, Evaluate, Grid, Measure, idi};
 use crate::error::Result;
-use crate::inference::{Estimate, Scale};
+use crate::inference::Estimate;
 use crate::vocabulary::Flag;
 
 /// An option is the last time that counts.
@@ -62,10 +64,9 @@ impl ModelSummary {
             Self::GonenHeller(settings) => settings.fitted(model, context),
             Self::AtHorizon => {
                 let (counts, horizon) = (&context.counts()?[horizon], &context.horizons[horizon]);
-                let separation =
-                    counts.require_both().and_then(|()| chambless::at_horizon(model, horizon, work));
-                let estimate =
-                    separation.map(|separation| Estimate::new(separation.slope(), Scale::Explained));
+                let estimate = counts
+                    .require_both()
+                    .and_then(|()| OwnRisks::new(model, horizon, work)?.r2(context.pass));
                 Ok(Estimate::or_missing(estimate)?.with_flags(Flag::ModelBased).with_counts(counts))
             }
         }
@@ -86,7 +87,6 @@ impl Measure for IdiOfCoxModels {
     }
 
     fn prepare<'a>(&'a self, context: Arc<Context<'a>>) -> Result<Evaluate<'a>> {
-        let separation = if self.at_own_times { chambless::at_own_times } else { chambless::at_horizon };
         let flag = if self.at_own_times { Flag::Experimental } else { Flag::ModelBased };
         let fitted = self.models.fit(&context)?;
         Ok(Box::new(move |cell| {
@@ -95,7 +95,11 @@ impl Measure for IdiOfCoxModels {
             let of = |model: usize| {
                 let model = fitted.model(model)?;
                 counts.require_both()?;
-                separation(model, &context.horizons[cell.horizon], context.work)
+                let (horizon, work) = (&context.horizons[cell.horizon], context.work);
+                match self.at_own_times {
+                    true => chambless::at_own_times(model, horizon, work),
+                    false => Ok(OwnRisks::new(model, horizon, work)?.separation),
+                }
             };
             let estimates = each_or_missing(of(0).and_then(|old| Ok(idi::between(&old, &of(1)?))))?;
             Ok(estimates

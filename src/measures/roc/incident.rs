@@ -31,7 +31,7 @@ impl Measure for IncidentConcordance {
                 (&context.sample, &context.sample.markers[cell.series], context.work);
             let estimate = match self {
                 Self::CoxWeights(estimator) => {
-                    estimator.fit_marker(sample, marker, work)?.concordance(&weights, work)?
+                    estimator.fit_marker(sample, marker, Pass::Values, work)?.concordance(&weights, work)?
                 }
                 Self::MeanRank => mean_rank::concordance(sample, marker, &weights, work)?,
             };

@@ -10,13 +10,13 @@ use std::sync::Arc;
 
 use crate::data::{Horizon, Marker, Sample};
 use crate::error::Result;
-use crate::inference::{Estimate, Pass};
+use crate::inference::Pass;
 use crate::models::hazard::{HazardModel, Regression};
 use crate::models::risk_sets::{Failure, RiskSets};
 use crate::numeric::exponential::one_minus_exp_of_negative;
 use crate::numeric::{TryVec, Work, memory, sum};
-use crate::roc::{self, Curve, Estimator, Fit, Fits, MassRoc, Masses, Pair, Roc};
-use crate::vocabulary::{Column, Flag, Flags};
+use crate::roc::{self, Estimator, Fit, Fits, MassRoc, Masses, Pair, Roc};
+use crate::vocabulary::{Column, Flag};
 
 #[derive(Clone, Copy)]
 pub struct ModelBased {
@@ -60,12 +60,7 @@ impl Fit for RiskModel {
             | Flag::ModelBased;
         let mut risks = hazards.iter().copied().try_vec()?;
         one_minus_exp_of_negative(&mut risks);
-        let roc =
-            MassRoc::boxed(Risks { fit: self, steps, hazards, risks, work }, &self.marker, flags, work)?;
-        Ok(match negative {
-            Some(negative) => Box::new(WithNegativeRisks { roc, negative }),
-            None => roc,
-        })
+        MassRoc::boxed(Risks { fit: self, steps, hazards, risks, negative, work }, &self.marker, flags, work)
     }
 }
 
@@ -89,6 +84,8 @@ struct Risks<'a> {
     steps: usize,
     hazards: Vec<f64>,
     risks: Vec<f64>,
+    /// How many an additive model made negative.
+    negative: Option<f64>,
     work: &'a Work,
 }
 
@@ -99,13 +96,12 @@ impl Masses for Risks<'_> {
     }
 
     fn influence(&self, gradient: impl Fn(usize) -> Pair) -> Result<Option<Vec<f64>>> {
-        if matches!(self.fit.settings.regression, Regression::Aalen) {
-            return Ok(None);
-        }
         let mut by_hazard = memory::zeroed(self.risks.len())?;
         let direct = |(row, by_hazard): (usize, &mut f64)| {
             let (mass, gradient) = (self.of(row), gradient(row));
-            *by_hazard = mass.control * (gradient.case - gradient.control);
+            let is_held_at_zero = self.hazards[row] == 0.0 && !self.fit.settings.keep_negative_risks;
+            *by_hazard =
+                if is_held_at_zero { 0.0 } else { mass.control * (gradient.case - gradient.control) };
             mass.dot(gradient)
         };
         let direct = by_hazard.iter_mut().enumerate().map(direct).try_vec()?;
@@ -113,23 +109,8 @@ impl Masses for Risks<'_> {
         influence.iter_mut().zip(direct).for_each(|(influence, direct)| *influence += direct);
         Ok(Some(influence))
     }
-}
 
-struct WithNegativeRisks<'a> {
-    roc: Box<dyn Roc + 'a>,
-    negative: f64,
-}
-
-impl Roc for WithNegativeRisks<'_> {
-    fn area(&self, pass: Pass) -> Result<Estimate> {
-        Ok(self.roc.area(pass)?.with_detail(Column::NegativeRisks, self.negative))
-    }
-
-    fn curve(&self) -> Result<Curve> {
-        self.roc.curve()
-    }
-
-    fn levels(&self) -> Result<(Vec<Pair>, Flags)> {
-        self.roc.levels()
+    fn details(&self) -> Vec<(Column, f64)> {
+        self.negative.map(|count| (Column::NegativeRisks, count)).into_iter().collect()
     }
 }

@@ -15,7 +15,7 @@ use crate::inference::{Estimate, Pass};
 use crate::models::cox::Ties;
 use crate::numeric::work::CHUNK;
 use crate::numeric::{TryVec, Work, memory, sort};
-use crate::roc::{self, Areas, Curve, Estimator, Fit, Fits, MassRoc, Masses, Pair, Roc};
+use crate::roc::{self, Areas, Estimator, Fit, Fits, MassRoc, Masses, Pair, Roc};
 use crate::vocabulary::{Column, Flag, Flags, Reason};
 
 /// One observation dominates a risk set when it holds more than this share of the case mass.
@@ -40,14 +40,20 @@ pub struct CoxWeightsFit {
 }
 
 impl CoxWeights {
-    pub fn fit_marker(&self, sample: &Sample, marker: &Arc<Marker>, work: &Work) -> Result<CoxWeightsFit> {
+    pub fn fit_marker(
+        &self,
+        sample: &Sample,
+        marker: &Arc<Marker>,
+        pass: Pass,
+        work: &Work,
+    ) -> Result<CoxWeightsFit> {
         let cohort = sample.cohort.clone();
         let mut events = (0..cohort.len()).filter(|&row| cohort.is_event(row)).map(|row| cohort.time[row]);
         let first = events.next().ok_or(Reason::NoEvents)?;
         let events = [first, events.next_back().unwrap_or(first)];
         let (effect, _) = work.join(
             cohort.len(),
-            || self.effect.fit(&cohort, marker, self.ties, work),
+            || self.effect.fit(&cohort, marker, self.ties, pass, work),
             || marker.ranks(work),
         )?;
         Ok(CoxWeightsFit { cohort, marker: marker.clone(), effect, events })
@@ -55,8 +61,8 @@ impl CoxWeights {
 }
 
 impl Estimator for CoxWeights {
-    fn fit(&self, sample: &Sample, _: Pass, work: &Work) -> Result<Fits> {
-        sample.each_marker(work, |marker| roc::boxed(self.fit_marker(sample, marker, work)))
+    fn fit(&self, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
+        sample.each_marker(work, |marker| roc::boxed(self.fit_marker(sample, marker, pass, work)))
     }
 
     fn counts(&self, sample: &Sample, horizons: &[Horizon], work: &Work) -> Result<Vec<Counts>> {
@@ -65,6 +71,7 @@ impl Estimator for CoxWeights {
 }
 
 struct RiskSetMasses<'a> {
+    fit: &'a CoxWeightsFit,
     cohort: &'a Cohort,
     values: &'a [f64],
     horizon: Horizon,
@@ -91,21 +98,27 @@ impl Masses for RiskSetMasses<'_> {
         let risk = log_risk_ratio(self.coefficient, self.values[row], self.top).exp();
         Pair::new(risk, f64::from(u8::from(row >= self.horizon.first_control))) * self.cohort.weight.of(row)
     }
-}
 
-/// A curve whose area also tells the coefficient.
-struct Detailed<'a> {
-    roc: Box<dyn Roc + 'a>,
-    details: Vec<(Column, f64)>,
-}
-
-impl Roc for Detailed<'_> {
-    fn area(&self, pass: Pass) -> Result<Estimate> {
-        Ok(Estimate { details: self.details.clone(), ..self.roc.area(pass)? })
+    /// A row's weight enters its own masses, and through γ those of every case: da/dγ = a X.
+    fn influence(&self, gradient: impl Fn(usize) -> Pair) -> Result<Option<Vec<f64>>> {
+        let FittedEffect::Constant { influence: on_coefficient, .. } = &self.fit.effect else {
+            return Ok(None);
+        };
+        let mut by_coefficient = 0.0;
+        let direct = |row: usize| {
+            let (mass, gradient) = (self.of(row), gradient(row));
+            if mass.case > 0.0 {
+                by_coefficient += mass.case * gradient.case * (self.values[row] - self.top);
+            }
+            mass.dot(gradient)
+        };
+        let mut influence = (0..self.cohort.len()).map(direct).try_vec()?;
+        influence.iter_mut().zip(on_coefficient).for_each(|(total, part)| *total += by_coefficient * part);
+        Ok(Some(influence))
     }
 
-    fn curve(&self) -> Result<Curve> {
-        self.roc.curve()
+    fn details(&self) -> Vec<(Column, f64)> {
+        self.fit.details(Some(self.coefficient))
     }
 }
 
@@ -114,6 +127,7 @@ impl Fit for CoxWeightsFit {
         let (cohort, values) = (&*self.cohort, self.marker.values.as_slice());
         let coefficient = self.effect.at(horizon.time, work)?;
         let mut masses = RiskSetMasses {
+            fit: self,
             cohort,
             values,
             horizon: *horizon,
@@ -129,8 +143,7 @@ impl Fit for CoxWeightsFit {
         masses.top = values[top];
         let total: f64 = (horizon.before..cohort.len()).map(|row| masses.of(row).case).sum();
         let flags = self.flags(horizon, cohort.weight.of(top) / cohort.copies.of(top) / total);
-        let roc = MassRoc::boxed(masses, &self.marker, flags, work)?;
-        Ok(Box::new(Detailed { roc, details: self.details(Some(coefficient)) }))
+        MassRoc::boxed(masses, &self.marker, flags, work)
     }
 
     fn areas(&self, horizons: &[Horizon], work: &Work) -> Result<Option<Areas>> {
@@ -157,7 +170,8 @@ impl CoxWeightsFit {
 
     /// `None` where each horizon is better taken on its stretch.
     fn sweep(&self, horizons: &[Horizon], work: &Work) -> Result<Option<Vec<(f64, Flags)>>> {
-        let (&FittedEffect::Constant(coefficient), MANY_HORIZONS..) = (&self.effect, horizons.len()) else {
+        let (&FittedEffect::Constant { coefficient, .. }, MANY_HORIZONS..) = (&self.effect, horizons.len())
+        else {
             return Ok(None);
         };
         let (_, by_entry) = self.cohort.entries(work)?;
@@ -245,7 +259,7 @@ impl CoxWeightsFit {
     fn details(&self, at_horizon: Option<f64>) -> Vec<(Column, f64)> {
         let mut details = Vec::new();
         match &self.effect {
-            FittedEffect::Constant(coefficient) => details.push((Column::Coefficient, *coefficient)),
+            FittedEffect::Constant { coefficient, .. } => details.push((Column::Coefficient, *coefficient)),
             FittedEffect::Varying(varying) => {
                 details.extend(at_horizon.map(|coefficient| (Column::Coefficient, coefficient)));
                 details.push((Column::Span, varying.span));

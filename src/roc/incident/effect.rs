@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::data::{Cohort, Marker, Status};
 use crate::error::Result;
+use crate::inference::Pass;
 use crate::models::cox::{Cox, Ties};
 use crate::models::risk_sets::{Failure, RiskSets};
 use crate::numeric::{TryVec, Work};
@@ -21,7 +22,11 @@ pub enum Effect {
 }
 
 pub enum FittedEffect {
-    Constant(f64),
+    Constant {
+        coefficient: f64,
+        /// Empty if the coefficient was given, or if no influence values are wanted.
+        influence: Vec<f64>,
+    },
     Varying(Varying),
 }
 
@@ -35,18 +40,30 @@ pub struct Varying {
 }
 
 impl Effect {
+    pub fn varies(self) -> bool {
+        matches!(self, Self::LocalCox(_) | Self::Schoenfeld(_))
+    }
+
     pub fn fit(
         self,
         cohort: &Arc<Cohort>,
         marker: &Arc<Marker>,
         ties: Ties,
+        pass: Pass,
         work: &Work,
     ) -> Result<FittedEffect> {
         let sets = || RiskSets::new(cohort, Failure::Event, work);
         let cox = |sets| Cox::fit_to(sets, &[&marker.values], ties, work);
         let (span, sets) = match self {
-            Self::Given(coefficient) => return Ok(FittedEffect::Constant(coefficient)),
-            Self::Constant => return Ok(FittedEffect::Constant(cox(&sets()?)?.coefficients[0])),
+            Self::Given(coefficient) => {
+                return Ok(FittedEffect::Constant { coefficient, influence: Vec::new() });
+            }
+            Self::Constant => {
+                let cox = cox(&sets()?)?;
+                let influence =
+                    if pass.wants_influence() { cox.influence_on(0, &[&marker.values])? } else { Vec::new() };
+                return Ok(FittedEffect::Constant { coefficient: cox.coefficients[0], influence });
+            }
             Self::LocalCox(span) | Self::Schoenfeld(span) => (span, sets()?),
         };
         let events: f64 = sets.steps.iter().map(|step| step.count).sum();
@@ -66,7 +83,7 @@ impl FittedEffect {
     /// There must be an event. Outside the event times, γ stays as at the nearer end.
     pub fn at(&self, time: f64, work: &Work) -> Result<f64> {
         let varying = match self {
-            Self::Constant(coefficient) => return Ok(*coefficient),
+            Self::Constant { coefficient, .. } => return Ok(*coefficient),
             Self::Varying(varying) => varying,
         };
         let sets = &varying.sets;

@@ -32,11 +32,11 @@ fn with_controls_of(last: &Horizon, horizon: &Horizon) -> Horizon {
 }
 
 impl Estimator for ExtendedCox {
-    fn fit(&self, sample: &Sample, _: Pass, work: &Work) -> Result<Fits> {
+    fn fit(&self, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
         let last = sample.horizon(self.static_horizon);
         sample.each_marker(work, |marker| {
             roc::boxed(
-                self.cases.fit_marker(sample, marker, work).map(|cases| ExtendedCoxFit { cases, last }),
+                self.cases.fit_marker(sample, marker, pass, work).map(|cases| ExtendedCoxFit { cases, last }),
             )
         })
     }

@@ -177,8 +177,8 @@ fn resampled() -> Vec<Check> {
     let checks = [
         auc("AUC, `cd1`", "method=cd1"),
         auc("AUC, `wolf`", "method=wolf"),
-        interval("Incident AUC, `id1`", "auc", "method=id1", |truth| truth.incident_auc(HORIZON)),
-        interval("R²(t), `chambless`", "r2", "method=chambless", Truth::scaled_brier),
+        interval("Incident AUC, `id1`, varying", "auc", "method=id1; effect=schoenfeld", |truth| truth.incident_auc(HORIZON)),
+        overall("R², `schemper_henderson`", "r2", "method=schemper_henderson; tau=8", Truth::explained_error),
     ];
     checks.map(|check| check.held().slow()).into()
 }

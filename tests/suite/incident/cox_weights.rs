@@ -242,3 +242,25 @@ fn the_sweep_stays_exact_where_a_large_risk_set_shrinks_to_a_few() {
     let alone = data.run("auc", &["x"], &[10.0], "method=id1; coefficient=6");
     assert_close(&swept.numbers("estimate")[19..], &[alone.estimate()], 1e-11);
 }
+
+#[test]
+fn influence_values_are_derivatives_unless_the_effect_varies() {
+    let data = random::exponential(45, 5).map("time", |time| (time / 2.0).ceil());
+    let data = data.with("weight", (0..45).map(|row| 0.5 + f64::from(row % 3)));
+    let late =
+        data.with("entry", (0..45).map(|row| (data.column("time")[row] - 1.5).max(0.0) * (row % 2) as f64));
+    for (data, analysis, options) in [
+        (&data, "auc", "method=id1"),
+        (&data, "auc", "method=id1; coefficient=0.7"),
+        (&data, "auc", "method=is2; static_horizon=5; cox_ties=breslow"),
+        (&data, "partial_auc", "method=id1; false_positive_rate=0.37"),
+        (&late, "auc", "method=id1"),
+    ] {
+        Call { analysis, markers: &["x"], at: &[2.0, 3.5], options }
+            .assert_influence_is_the_derivative(data, 1e-6);
+    }
+    let varying = "method=id1; effect=schoenfeld";
+    assert_eq!(data.run("auc", &["x"], &[2.0], varying).0.about("variance"), Some("bootstrap"));
+    let refusal = data.refusal("auc", &["x"], &[2.0], &format!("{varying}; variance=analytic"));
+    assert!(refusal.contains("effect=schoenfeld has no analytic variance"), "{refusal}");
+}
