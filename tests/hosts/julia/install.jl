@@ -80,7 +80,8 @@ end
     @testset "from the archive" begin
         folder = realpath(mktempdir())
         cp(PACKAGE, joinpath(folder, "survroc-julia"))
-        as_new_user(folder, """Pkg.develop(path="survroc-julia")""")
+        # With a relative path, Pkg of Julia 1.10 takes weak dependencies for real ones in a new environment.
+        as_new_user(folder, """Pkg.develop(path=abspath("survroc-julia"))""")
     end
     length(ARGS) > 1 && @testset "from a git URL" begin
         url = "file://" * replace(make_repository(mktempdir()), r"^(?=\w:)" => "/", '\\' => '/')
