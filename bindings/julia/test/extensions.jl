@@ -10,6 +10,12 @@ struct Opaque end
 Tables.istable(::Type{Opaque}) = true
 Tables.columns(::Opaque) = TRIAL
 
+"A table that is also a vector, as `eachrow` of a data frame is."
+struct Rows <: AbstractVector{Any} end
+Base.size(::Rows) = (10,)
+Tables.istable(::Type{Rows}) = true
+Tables.columns(::Rows) = TRIAL
+
 result = auc(Opaque(); OUTCOME..., markers=[:score, :flipped], at=6.5, covariance=true)
 
 @testset "Tables" begin
@@ -18,6 +24,8 @@ result = auc(Opaque(); OUTCOME..., markers=[:score, :flipped], at=6.5, covarianc
     @test collect(Tables.schema(result).names) == collect(keys(Tables.columns(result)))
     @test collect(Tables.schema(result).types)[1:2] == [String, Float64]
     @test Tables.getcolumn(result, 1) == Tables.getcolumn(result, :marker) == ["score", "flipped"]
+    risks(; keywords...) = SurvROC.predict(TRIAL; OUTCOME..., markers=[:score, :site], at=6.5, keywords...).risk
+    @test risks(; new_data=Rows()) ≈ risks()
 end
 
 @testset "StatsAPI" begin
