@@ -213,6 +213,7 @@ fn check_designs(request: &Request) -> Result<()> {
     );
     let remedy = match design {
         _ if !others.is_empty() => &format!("these methods do: {others}"),
+        Design::CompetingCauses if entry.analysis.name == "integrated_auc" => "use auc at chosen horizons",
         Design::Strata => "give that column as a covariate and name it in group_by, or leave it out",
         Design::DelayedEntry => "use one row for each subject, followed from time 0",
         Design::CompetingCauses => {

@@ -30,6 +30,11 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// Whether a handful of controls must stand for more rows that were censored.
+    pub fn are_thinly_followed(&self) -> bool {
+        self.controls < self.censored.min(5.0)
+    }
+
     pub fn require_both(&self) -> Result<()> {
         if self.cases == 0.0 {
             return Err(Reason::NoCases.into());

@@ -12,8 +12,8 @@ use crate::numeric::{TryVec, Work, dot, memory};
 use crate::report::{Data, Table};
 use crate::vocabulary::{Column, Flag, Flags, Part, Reason};
 
-/// With fewer cases or controls than this for each horizon, the test of constancy rejects too often.
-const SUPPORT_FOR_EACH_HORIZON: f64 = 5.0;
+/// With fewer cases or controls than this for each horizon, the test of constancy misses its size.
+const SUPPORT_FOR_EACH_HORIZON: f64 = 15.0;
 
 impl Results {
     pub fn add_covariance(&mut self, work: &Work) -> Result<()> {

@@ -75,6 +75,7 @@ struct Scored<'a> {
 struct Repeat<'a> {
     values: Vec<f64>,
     failed_folds: Vec<usize>,
+    failed_fits: usize,
     /// Of the first repeat.
     held_out: Option<(Arc<Context<'a>>, Vec<Estimate>)>,
 }
@@ -238,6 +239,7 @@ impl<'a> Judge<'a> {
                 self.repeat(&bootstrap, &folds, rankings, index == 0).map(|repeat| (repeat, folds.len()))
             })?;
         let fits = each.iter().map(|(_, folds)| folds).sum();
+        let most_were_fitted = 2 * each.iter().map(|(repeat, _)| repeat.failed_fits).sum::<usize>() <= fits;
         let (context, held_out) = each[0].0.held_out.take().unwrap_or((context, apparent.clone()));
         let correct = |(row, (estimate, apparent)): (usize, (Estimate, Estimate))| {
             let value = mean_of_finite(each.iter().map(|(repeat, _)| repeat.values[row])).0;
@@ -250,7 +252,14 @@ impl<'a> Judge<'a> {
                 }
                 _ => like,
             };
-            corrected(like.with_flags(apparent.flags), apparent.value, value, [failed, fits])
+            let reason =
+                like.reason.or((most_were_fitted && 2 * failed > fits).then_some(Reason::SmallFolds));
+            corrected(
+                Estimate { reason, ..like }.with_flags(apparent.flags),
+                apparent.value,
+                value,
+                [failed, fits],
+            )
         };
         let estimates = held_out.into_iter().zip(apparent).enumerate().map(correct).try_vec()?;
         self.stack.assess(&context, self.inference, Some(estimates))
@@ -294,7 +303,12 @@ impl<'a> Judge<'a> {
         for row in 0..each[0].0.len() {
             (values[row], failed_folds[row]) = mean_of_finite(each.iter().map(|fold| fold.0[row]));
         }
-        Ok(Repeat { values, failed_folds, held_out: held_out.map(|estimates| (pooled.context, estimates)) })
+        Ok(Repeat {
+            values,
+            failed_folds,
+            failed_fits: folds.len() - sound.len(),
+            held_out: held_out.map(|estimates| (pooled.context, estimates)),
+        })
     }
 
     /// The folds' rows together. One whose copies lie in several folds comes once for each.

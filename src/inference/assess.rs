@@ -1,7 +1,7 @@
 //! The standard error, interval and p-value of one estimate, or the reason that it has none.
 
-use super::estimate::{Estimate, FEW_CASES, Scale, Share, Spread};
-use super::interval::{Link, interval};
+use super::estimate::{Estimate, Scale, Share, Spread};
+use super::interval::{errors_to_reach, interval};
 use super::student::Student;
 use super::units::{Units, norm};
 use crate::error::{Result, estimable};
@@ -61,9 +61,7 @@ impl Assessed {
 
     /// How many standard errors it lies from its null value, on the scale of its interval. NaN without one.
     pub(super) fn errors_from_null(&self) -> f64 {
-        let (value, null) = (self.estimate.value, self.estimate.null.unwrap_or(f64::NAN));
-        let link = Link::of(self.estimate.scale, [value, null]);
-        (link.apply(value) - link.apply(null)) / (self.se * link.slope(value))
+        self.estimate.null.map_or(f64::NAN, |null| errors_to_reach(&self.estimate, self.se, null))
     }
 
     /// The limits that do the work of `z` normal standard errors.
@@ -201,12 +199,15 @@ impl<'a> Assessor<'a> {
             se = if estimate.value.is_infinite() { f64::INFINITY } else { 0.0 };
         } else if !se.is_finite() {
             return Some(Reason::Undefined);
+        } else if vanishes(se) && estimate.scale.is_at_an_end() {
+            (se, estimate.flags) = (0.0, estimate.flags | Flag::Boundary);
         } else if vanishes(se) && estimate.scale != Scale::Rough {
             // But percentiles may well coincide, as for the cut-off of a coarse score.
             return Some(Reason::NoVariation);
         }
         estimate.scale = self.with_effective_trials(estimate, se);
-        let needed = FEW_CASES * if estimate.scale == Scale::Contrast { FOR_A_CONTRAST } else { 1.0 };
+        let needed =
+            estimate.ample_support * if estimate.scale == Scale::Contrast { FOR_A_CONTRAST } else { 1.0 };
         estimate.flags |= Flag::FewCases.when(estimate.support * self.units.efficiency < needed);
         assessed.se = se;
         assessed.p_value = assessed.student.p_value(assessed.errors_from_null());
@@ -227,13 +228,17 @@ impl<'a> Assessor<'a> {
             factor if factor > 0.0 && factor.is_finite() => factor,
             _ => self.units.efficiency,
         };
+        let scaled = |share: Share, factor: f64| Share { trials: share.trials * factor, ..share };
         match estimate.scale {
-            Scale::Share(trials) => Scale::Share(trials * factor(value * (1.0 - value) / trials)),
+            Scale::Share(trials) => Scale::Share(trials * factor(Share { value, trials }.variance())),
             Scale::Ratio(above, below) => {
                 let of_log = |share: Share| (1.0 - share.value) / (share.value * share.trials);
                 let factor = factor(value * value * (of_log(above) + of_log(below)));
-                let scaled = |share: Share| Share { trials: share.trials * factor, ..share };
-                Scale::Ratio(scaled(above), scaled(below))
+                Scale::Ratio(scaled(above, factor), scaled(below, factor))
+            }
+            Scale::Net(first, second) => {
+                let factor = factor(4.0 * (first.variance() + second.variance()));
+                Scale::Net(scaled(first, factor), scaled(second, factor))
             }
             scale => scale,
         }

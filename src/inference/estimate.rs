@@ -53,6 +53,8 @@ pub enum Scale {
     Positive,
     /// A ratio of independent shares: like `Positive`, but from their limits where one is near 0.
     Ratio(Share, Share),
+    /// Twice the difference of independent shares: like `Contrast`, but from their limits where one is near 0 or 1.
+    Net(Share, Share),
     /// Not smooth in the data, like a chosen cut-off: bootstrap percentiles.
     Rough,
 }
@@ -63,9 +65,20 @@ pub struct Share {
     pub trials: f64,
 }
 
+impl Share {
+    /// The fewer of its successes and its failures.
+    pub fn rarer_count(self) -> f64 {
+        self.trials * self.value.min(1.0 - self.value)
+    }
+
+    pub fn variance(self) -> f64 {
+        self.value * (1.0 - self.value) / self.trials
+    }
+}
+
 impl Scale {
     pub fn is_of_order_one(self) -> bool {
-        matches!(self, Self::Contrast | Self::Distance(_))
+        matches!(self, Self::Contrast | Self::Net(..) | Self::Distance(_))
             || self.range().is_some_and(|(_, most)| most.is_finite())
     }
 
@@ -74,7 +87,7 @@ impl Scale {
             Self::Unit | Self::Share(_) | Self::Explained | Self::SquaredCorrelation => Some((0.0, 1.0)),
             Self::Between(least, most) => Some((least, most)),
             Self::Positive | Self::Ratio(..) => Some((0.0, f64::INFINITY)),
-            Self::Contrast | Self::Distance(_) | Self::Real | Self::Rough => None,
+            Self::Contrast | Self::Net(..) | Self::Distance(_) | Self::Real | Self::Rough => None,
         }
     }
 
@@ -85,9 +98,14 @@ impl Scale {
         self.range().unwrap_or(otherwise)
     }
 
+    /// Whether it is made of shares that are 0 or 1.
+    pub fn is_at_an_end(self) -> bool {
+        matches!(self, Self::Net(first, second) if first.variance() + second.variance() < 1e-15)
+    }
+
     /// Whether its limits come from counts, so that it has some at the ends of its range.
     pub fn is_counted(self) -> bool {
-        matches!(self, Self::Share(_) | Self::Ratio(..))
+        matches!(self, Self::Share(_) | Self::Ratio(..) | Self::Net(..))
     }
 }
 
@@ -121,6 +139,8 @@ pub struct Estimate {
     pub spread: Spread,
     /// The smaller of the numbers of cases and of controls behind the value.
     pub support: f64,
+    /// With less support it is flagged.
+    pub ample_support: f64,
     /// The degrees of freedom of the spread, if the estimator knows them better than its sample's units do.
     pub df: Option<f64>,
     /// Whether it is a mean over pairs of rows of one stratum.
@@ -141,6 +161,7 @@ impl Estimate {
             scale,
             spread: Spread::None,
             support: f64::INFINITY,
+            ample_support: FEW_CASES,
             df: None,
             is_of_pairs: false,
             null: None,
@@ -251,6 +272,7 @@ impl Estimate {
         Self {
             spread,
             support: self.support.min(reference.support),
+            ample_support: self.ample_support,
             df: self.df.zip(reference.df).map(|(one, other)| one.min(other)),
             is_of_pairs: self.is_of_pairs,
             reason: self.reason.or(reference.reason).or(difference.reason),

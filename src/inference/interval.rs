@@ -12,7 +12,7 @@ const FEW_IN_A_RATIO: f64 = 20.0;
 pub fn interval(estimate: &Estimate, se: f64, critical: f64) -> (f64, f64) {
     let value = estimate.centre();
     let (lower, upper) = match estimate.scale {
-        Scale::Share(trials) if (0.0..FEW_IN_A_SHARE).contains(&(trials * value.min(1.0 - value))) => {
+        Scale::Share(trials) if (0.0..FEW_IN_A_SHARE).contains(&Share { value, trials }.rarer_count()) => {
             wilson(Share { value, trials }, critical)
         }
         Scale::Ratio(above, below)
@@ -24,6 +24,14 @@ pub fn interval(estimate: &Estimate, se: f64, critical: f64) -> (f64, f64) {
         {
             (least_ratio(above, below, critical), least_ratio(below, above, critical).recip())
         }
+        Scale::Net(first, second) if is_near_an_end(first, second) => {
+            let [(first_lower, first_upper), (second_lower, second_upper)] =
+                [first, second].map(|share| wilson(share, critical));
+            (
+                value - 2.0 * (first.value - first_lower).hypot(second_upper - second.value),
+                value + 2.0 * (first_upper - first.value).hypot(second.value - second_lower),
+            )
+        }
         Scale::Distance(ratio) => {
             ((value - ratio * critical * se).max(0.0), (value + critical * se).min(1.0))
         }
@@ -33,6 +41,31 @@ pub fn interval(estimate: &Estimate, se: f64, critical: f64) -> (f64, f64) {
         (lower, upper)
     } else {
         (lower.min(estimate.value), upper.max(estimate.value))
+    }
+}
+
+fn is_near_an_end(first: Share, second: Share) -> bool {
+    first.rarer_count().min(second.rarer_count()) < FEW_IN_A_SHARE
+}
+
+/// The number of standard errors at which the interval just reaches a value.
+pub fn errors_to_reach(estimate: &Estimate, se: f64, target: f64) -> f64 {
+    /// Its p-value is below the smallest number.
+    const FARTHEST: f64 = 40.0;
+    match estimate.scale {
+        Scale::Net(first, second) if is_near_an_end(first, second) => {
+            let (mut short, mut far) = (0.0, FARTHEST);
+            for _ in 0..f64::MANTISSA_DIGITS {
+                let middle = f64::midpoint(short, far);
+                let (lower, upper) = interval(estimate, se, middle);
+                *if (lower..=upper).contains(&target) { &mut far } else { &mut short } = middle;
+            }
+            short
+        }
+        scale => {
+            let link = Link::of(scale, [estimate.value, target]);
+            (link.apply(estimate.value) - link.apply(target)) / (se * link.slope(estimate.value))
+        }
     }
 }
 

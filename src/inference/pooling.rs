@@ -256,8 +256,9 @@ fn allow_for_bias(mut pooled: Assessed, parts: &[&Assessed]) -> Assessed {
 fn summary(like: &Estimate, link: Link, mean: f64, se: f64, df: f64, level: f64) -> Assessed {
     let (value, margin) = (link.invert(mean), t_quantile(normal_critical(level), df) * se);
     let (least, most) = like.scale.bounds();
-    let mut row =
-        Assessed::without_interval(Estimate { null: like.null, ..Estimate::new(value, like.scale) });
+    // The shares of one part say nothing of the summary.
+    let scale = if let Scale::Net(..) = like.scale { Scale::Contrast } else { like.scale };
+    let mut row = Assessed::without_interval(Estimate { null: like.null, ..Estimate::new(value, scale) });
     row.se = se / link.slope(value);
     row.lower = link.invert(mean - margin).max(least.min(value));
     row.upper = link.invert(mean + margin).min(most.max(value));

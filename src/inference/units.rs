@@ -181,8 +181,10 @@ impl Units {
             return Err(Reason::TooFewUnits.into());
         }
         let centred = statistic / (1.0 - statistic / self.total()).max(f64::EPSILON);
-        // A heavy subject raises both the score and its variance, so only clusters cost degrees of freedom.
-        Concentration { in_subjects: 0.0, ..self.design }.student().joint_p_value(centred, degrees)
+        // A heavy subject raises the variance with the score, so it does half the harm that it does to a mean.
+        Concentration { in_subjects: self.design.in_subjects / 2.0, ..self.design }
+            .student()
+            .joint_p_value(centred, degrees)
     }
 
     pub fn of(&self, row: usize) -> usize {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::outcome::{OfRisks, Outcome, described};
 use super::{Cell, Context, Evaluate, Grid, Measure};
 use crate::error::Result;
-use crate::inference::{Estimate, Scale, Spread};
+use crate::inference::{Estimate, FEW_CASES, Scale, Spread};
 use crate::numeric::TryVec;
 use crate::weighting::Pair;
 
@@ -22,7 +22,9 @@ fn squared_error(risk: f64) -> Pair {
 }
 
 fn brier(outcome: &Outcome, risks: &[f64]) -> Result<[Estimate; 1]> {
-    Ok([outcome.mean_estimate(Scale::Unit, |row| squared_error(risks[row]))?])
+    let estimate = outcome.mean_estimate(Scale::Unit, |row| squared_error(risks[row]))?;
+    // A few badly predicted cases make up much of the score.
+    Ok([Estimate { ample_support: 2.0 * FEW_CASES, ..estimate }])
 }
 
 fn scaled_brier(outcome: &Outcome, risks: &[f64]) -> Result<[Estimate; 1]> {

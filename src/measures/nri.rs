@@ -11,9 +11,9 @@ use std::sync::Arc;
 use super::idi::{BOTH, OF_CASES, OF_CONTROLS, Separation, gains, grid_of_gains};
 use super::outcome::Outcome;
 use super::{Cell, Context, Evaluate, Grid, Measure};
-use crate::data::{Cohort, Given, Horizon, Ranks};
+use crate::data::{Cohort, Counts, Given, Horizon, Ranks};
 use crate::error::{Error, Result, estimable};
-use crate::inference::{Estimate, Scale};
+use crate::inference::{Estimate, Scale, Share};
 use crate::models::kaplan_meier::{KaplanMeier, Step};
 use crate::numeric::{TryVec, Work, memory};
 use crate::vocabulary::{Column, Flag};
@@ -43,7 +43,10 @@ impl Measure for Nri {
                 let by_move = self.masses(&context, cell, outcome, &moves)?;
                 match self.by_bayes_rule {
                     true => kaplan_meier(outcome, &by_move),
-                    false => weighted(outcome, &moves, &by_move, context.work),
+                    false => {
+                        let counts = self.categories.is_none().then_some(&context.counts()?[cell.horizon]);
+                        weighted(outcome, &moves, &by_move, counts, context.work)
+                    }
                 }
             })
         }))
@@ -160,14 +163,32 @@ fn split_by_kaplan_meier(
 
 const CONTRASTS: [Pair; 3] = [BOTH, OF_CASES, OF_CONTROLS];
 
-/// The NRI and its parts from cases and from controls.
-fn weighted(outcome: &Outcome, moves: &Ranks, by_move: &[Pair], work: &Work) -> Result<[Estimate; 3]> {
+/// The NRI and its parts from cases and from controls. `counts` are given if nearly every row moves, so that
+/// a net move is a share of them.
+fn weighted(
+    outcome: &Outcome,
+    moves: &Ranks,
+    by_move: &[Pair],
+    counts: Option<&Counts>,
+    work: &Work,
+) -> Result<[Estimate; 3]> {
     let net = net_move(by_move, outcome.total)?;
     let cost = if outcome.pass.wants_influence() { outcome.cohort.len() } else { 0 };
     let estimates = work.map(CONTRASTS, cost, |contrast| {
         let gradient = [-1.0, 0.0, 1.0].map(|sign| net.gradient(contrast, sign));
-        let estimate = outcome
-            .estimate(net.mean.dot(contrast), Scale::Contrast, |row| gradient[moves.of[row] as usize])?;
+        let share = |factor: f64, net: f64, trials: f64| match factor != 0.0 {
+            true => Share { value: f64::midpoint(1.0, net).clamp(0.0, 1.0), trials },
+            false => Share { value: 0.5, trials: f64::INFINITY },
+        };
+        let scale = counts.map_or(Scale::Contrast, |counts| {
+            let controls = counts.controls + counts.competing.unwrap_or(0.0);
+            Scale::Net(
+                share(contrast.case, net.mean.case, counts.cases),
+                share(contrast.control, net.mean.control, controls),
+            )
+        });
+        let estimate =
+            outcome.estimate(net.mean.dot(contrast), scale, |row| gradient[moves.of[row] as usize])?;
         Ok(with_shares(estimate, by_move, outcome.total))
     })?;
     estimates.try_into().map_err(|_| Error::Internal("the NRI lost a term".into()))

@@ -3,7 +3,7 @@ use std::ops::{BitOr, BitOrAssign};
 vocabulary! {
     /// Something to know before trusting an estimate.
     Flag {
-        FewCases "few_cases" "Few cases or controls, in all or in a group that matters: the interval may cover too seldom, and the p-value be too small.",
+        FewCases "few_cases" "Few cases or controls carry this estimate: its interval may cover too seldom, and its test may reject too often or too seldom.",
         FewClusters "few_clusters" "Fewer than five clusters in effect carry the estimate: the interval may cover too seldom.",
         GroupsLeftOut "groups_left_out" "Some groups gave no estimate or no standard error, and were not pooled; the column groups counts those that were. Or a stratum of an AUC has cases but no control, and was left out.",
         Boundary "boundary" "The estimate is at the end of its range.",

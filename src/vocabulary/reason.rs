@@ -18,6 +18,7 @@ vocabulary! {
         Collinear "collinear" "In this group a term of the model is collinear with others, as when a factor lacks its lowest level. Analyse the group alone to learn which.",
         UnseenLevel "unseen_level" "These rows have a level of a factor that the fitted rows lack. Merge it with another level.",
         RefitsFailed "refits_failed" "Most resamples or folds gave no value, as when a factor has several rare levels or the cases are few. Merge levels, or use fewer terms or folds.",
+        SmallFolds "small_folds" "Most folds of the cross-validation lack a case or a control, and rankings are judged within folds. Use fewer folds.",
 
         TooFewGroups "too_few_groups" "Fewer than two groups have an estimate with a standard error, so there is nothing to pool.",
         NobodyAtRisk "nobody_at_risk" "Nobody is at risk at this landmark.",

@@ -144,7 +144,8 @@ fn log_rank(request: &Request) -> Result<Table> {
     let (reason, chi_squared) = (p_value.err(), p_value.map_or(f64::NAN, |_| test.chi_squared));
     // The robust variance sees no noise in a group that happens to have no events.
     let mean_weight = cohort.weight.sum(0..cohort.len()) / cohort.copies.sum(0..cohort.len());
-    let flags = Flag::FewCases.when(robust.is_some() && test.expected.min() < FEW_CASES * mean_weight)
+    let flags = Flag::FewCases
+        .when(robust.is_some() && test.expected.min() * units.efficiency < FEW_CASES * mean_weight)
         | Flag::FewClusters.when(units.are_few_clusters());
     let each = |value: f64| vec![value; labels.len()];
     Ok(Table::default()

@@ -25,6 +25,8 @@ const PERCENTILES: [f64; 6] = [0.5 - NEAR, 0.5, 0.5 + NEAR, 0.9 - NEAR, 0.9, 0.9
 const NOISE_POINTS: usize = 20;
 /// The largest distances come from whichever end of the curve errs most. Chosen by simulation.
 const AT_EITHER_END: f64 = 1.2;
+/// The largest distance lies at an end of the curve, which few of the cases inform.
+const CASES_FOR_THE_LARGEST: f64 = 100.0;
 
 pub fn summaries(regressions: &Regressions) -> Result<[Estimate; 4]> {
     let Regressions { outcome, risks, scores, work, .. } = regressions;
@@ -82,7 +84,12 @@ pub fn summaries(regressions: &Regressions) -> Result<[Estimate; 4]> {
         let scale = Scale::Distance((noise[summary] / variance.sqrt()).max(1.0));
         Ok::<_, crate::error::Error>(Estimate::new(value, scale).with_spread(Spread::Influence(influence)))
     };
-    Ok([estimate(0)?, estimate(1)?, estimate(2)?, estimate(3)?])
+    Ok([
+        estimate(0)?,
+        estimate(1)?,
+        estimate(2)?,
+        Estimate { ample_support: CASES_FOR_THE_LARGEST, ..estimate(3)? },
+    ])
 }
 
 /// Of the curve's coefficients, with the greatest concentration of their influence.

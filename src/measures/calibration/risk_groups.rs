@@ -11,7 +11,7 @@ use crate::inference::{Estimate, Scale};
 use crate::measures::outcome::{Outcome, reused_risk};
 use crate::measures::{Context, Dimension, Evaluate, Grid, Measure};
 use crate::numeric::{TryVec, memory};
-use crate::vocabulary::{Column, Reason};
+use crate::vocabulary::{Column, Flag, Reason};
 
 /// This many, of equal weight. Equal risks go together, to the group of their mid-rank.
 pub struct RiskGroups(pub usize);
@@ -54,7 +54,9 @@ impl Measure for RiskGroups {
             // A share has limits even if all are cases, or none is.
             Ok(vec![Estimate {
                 support: known,
-                ..estimate.with_flags(reused_risk(&context)).with_counts(counts)
+                ..estimate
+                    .with_flags(reused_risk(&context) | Flag::FewCases.when(counts.are_thinly_followed()))
+                    .with_counts(counts)
             }])
         }))
     }

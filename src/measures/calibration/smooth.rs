@@ -6,7 +6,7 @@ use nalgebra::Vector3;
 
 use super::distances::covariance;
 use super::regression::{CalibrationModel, Regressions};
-use crate::data::Sample;
+use crate::data::{Counts, Horizon, Sample};
 use crate::error::{Result, estimable};
 use crate::inference::units::Units;
 use crate::inference::{Estimate, Scale, Spread};
@@ -35,16 +35,34 @@ impl SmoothCalibration {
         Self { model, predicted }
     }
 
-    /// The number of observations nearest to each point.
-    fn histogram(&self, sample: &Sample, marker: usize) -> Vec<f64> {
-        let (mut counts, last) = (vec![0.0; self.predicted.len()], self.predicted.len() - 1);
-        let per_risk = last as f64 / (self.predicted[last] - self.predicted[0]);
+    /// The observations nearest to each point.
+    fn histogram(&self, sample: &Sample, marker: usize, horizon: &Horizon) -> Vec<Counts> {
+        let (mut bins, last) = (vec![Counts::default(); self.predicted.len()], self.predicted.len() - 1);
+        let (cohort, per_risk) = (&sample.cohort, last as f64 / (self.predicted[last] - self.predicted[0]));
         for (row, risk) in sample.markers[marker].values.iter().enumerate() {
-            counts[last.min(((risk - self.predicted[0]) * per_risk + 0.5) as usize)] +=
-                sample.cohort.copies.of(row);
+            let bin = &mut bins[last.min(((risk - self.predicted[0]) * per_risk + 0.5) as usize)];
+            let copies = cohort.copies.of(row);
+            let if_censored = copies * f64::from(u8::from(cohort.is_censored(row)));
+            if row < horizon.first_control {
+                (bin.censored, bin.cases) = (bin.censored + if_censored, bin.cases + (copies - if_censored));
+            } else {
+                bin.controls += copies;
+            }
         }
-        counts
+        bins
     }
+}
+
+/// Here any event makes a case.
+fn observations(bin: &Counts) -> f64 {
+    bin.cases + bin.controls + bin.censored
+}
+
+/// The top of the curve rests on the few there who are still followed.
+fn is_thin_from(bins: &[Counts]) -> bool {
+    let total = |of: fn(&Counts) -> f64| bins.iter().map(of).sum();
+    Counts { controls: total(|bin| bin.controls), censored: total(|bin| bin.censored), ..Counts::default() }
+        .are_thinly_followed()
 }
 
 impl Measure for SmoothCalibration {
@@ -71,11 +89,14 @@ impl Measure for SmoothCalibration {
         };
         let curves = work.map(0..grid.cells(), grid.cells().saturating_mul(8 * cohort.len()), |index| {
             let cell = grid.cell(index);
-            Ok((estimable(fit(cell))?, self.histogram(&context.sample, context.marker_of(cell))))
+            Ok((
+                estimable(fit(cell))?,
+                self.histogram(&context.sample, context.marker_of(cell), &context.horizons[cell.horizon]),
+            ))
         })?;
         Ok(Box::new(move |cell| {
             let (curve, histogram) = &curves[cell.series * context.horizons.len() + cell.horizon];
-            let is_inside = |counts: &[f64]| counts.iter().any(|&count| count > 0.0);
+            let is_inside = |bins: &[Counts]| bins.iter().any(|bin| observations(bin) > 0.0);
             let estimate = curve.as_ref().map_err(|&reason| reason.into()).and_then(
                 |(curve, (covariance, found), flags)| {
                     if context.pass.wants_diagnostics()
@@ -99,7 +120,7 @@ impl Measure for SmoothCalibration {
                     let counts = &context.counts()?[cell.horizon];
                     let estimate = Estimate::new(risk, Scale::Unit)
                         .with_spread(spread)
-                        .with_flags(*flags)
+                        .with_flags(*flags | Flag::FewCases.when(is_thin_from(&histogram[cell.point..])))
                         .with_support(counts.cases.min(counts.controls));
                     // The coefficients' degrees of freedom serve every point, with or without its influence values.
                     let concentration = units.concentration_of(Some(*found), estimate.support);
@@ -110,7 +131,10 @@ impl Measure for SmoothCalibration {
                     })
                 },
             );
-            Ok(vec![Estimate::or_missing(estimate)?.with_detail(Column::Observations, histogram[cell.point])])
+            Ok(vec![
+                Estimate::or_missing(estimate)?
+                    .with_detail(Column::Observations, observations(&histogram[cell.point])),
+            ])
         }))
     }
 }

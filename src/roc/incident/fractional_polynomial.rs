@@ -19,7 +19,7 @@ use crate::inference::assess::Assessor;
 use crate::inference::joint::equality_test;
 use crate::inference::student::Student;
 use crate::inference::units::Units;
-use crate::inference::{Estimate, Pass, Scale};
+use crate::inference::{Estimate, FEW_CASES, Pass, Scale};
 use crate::models::logistic::{Logistic, Observations};
 use crate::models::pairs::Partners;
 use crate::numeric::distribution::logistic;
@@ -212,7 +212,7 @@ impl PolynomialFit {
             let difference = self.combination(&along)?.minus(&other.combination(&along)?);
             // The terms share the cases: each rests on those of one stretch of time.
             let support = (difference.support / size as f64).max(2.0);
-            assessor.assess(difference.with_support(support))
+            assessor.assess(Estimate { ample_support: 1.5 * FEW_CASES, ..difference.with_support(support) })
         };
         let differences = (0..size).map(difference).collect::<Result<Vec<_>>>()?;
         let flags = differences[0].estimate.flags;

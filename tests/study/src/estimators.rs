@@ -10,15 +10,22 @@ pub const DEPENDENT: Censoring = Censoring::Hazard(0.08, 0.7);
 
 pub fn sections() -> Vec<Section> {
     let kinds = [("Light", LIGHT), ("Heavy", Censoring::Hazard(0.15, 0.0)), ("Dependent", DEPENDENT)];
-    let designs =
-        kinds.iter().flat_map(|&(label, kind)| [100, 300, 2000].map(|rows| Design::new(label, rows, kind)));
-    vec![Section {
-        title: "Estimators",
-        designs: designs.collect(),
-        checks: checks(),
+    let designs = |sizes: &[usize]| {
+        let of_kind = |&(label, kind)| sizes.iter().map(move |&rows| Design::new(label, rows, kind));
+        kinds.iter().flat_map(of_kind).collect()
+    };
+    let section = |title, designs, checks| Section {
+        title,
+        designs,
+        checks,
         coverage: [0.93, 0.97],
         size: [0.03, 0.07],
-    }]
+    };
+    let (resampled, analytic) = checks().into_iter().partition(|check| check.is_slow);
+    vec![
+        section("Estimators", designs(&[100, 300, 2000]), analytic),
+        section("Estimators that resample", designs(&[100, 300]), resampled),
+    ]
 }
 
 fn always(design: &Design) -> bool {

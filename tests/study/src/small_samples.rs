@@ -116,6 +116,7 @@ fn usual() -> Vec<Check> {
         interval("Partial AUC", "partial_auc", "", |truth| truth.partial_auc(0.2)),
         interval("ROC point", "roc_points", "false_positive_rate=0.2", |truth| truth.point(1, 0.2)[2]),
         interval("Kaplan-Meier", "survival", "", |truth| 1.0 - truth.overall_risk(HORIZON)).of(&[]),
+        interval("R²(t)", "r2", "method=chambless", Truth::scaled_brier),
         interval("Brier score", "brier", "", |truth| truth.brier(HORIZON)).of(RISK),
         interval("Scaled Brier score", "scaled_brier", "", Truth::scaled_brier).of(RISK),
         interval("Observed/expected", "calibration", "", |_| 1.0).of(RISK),
@@ -137,7 +138,7 @@ fn joint() -> Vec<Check> {
     const LATER: &[f64] = &[HORIZON, 6.5, TAU, 10.0];
     vec![
         auc("Band over 4 horizons", "simultaneous=true").at(LATER).asks(Question::Band).held().slow(),
-        size("Size: AUC(t) is constant", "auc", &["noise"], "constancy=true").at(LATER).asks(Question::Size("p_constant")).held(),
+        size("Size: AUC(t) is constant", "auc", &["noise"], "constancy=true").at(LATER).part("constancy").held(),
         size("Size: `incident_comparison`", "incident_comparison", EQUAL_MARKERS, "").at(&[]).held(),
         size("Size: nested models", "r2_difference", &["x", "noise"], "old_model=x; variance=none").at(&[]).asks(Question::Size("nested_p_value")).held(),
     ]
