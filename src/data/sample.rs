@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cohort::{Cohort, Weights};
-use super::marker::{Marker, Ranks};
+use super::marker::Marker;
 use super::rounding::Given;
 use crate::error::{Error, Result};
 use crate::numeric::{TryVec, Work, memory, sort};
@@ -87,20 +87,6 @@ impl Sample {
     /// The same cohort with other markers.
     pub fn with_markers(&self, markers: &[Arc<Marker>]) -> Self {
         Self { markers: markers.into(), ..self.clone() }
-    }
-
-    /// The part of each code, even if it is empty.
-    pub fn split(&self, codes: &Ranks, work: &Work) -> Result<Vec<Subsample>> {
-        let (rows, starts) = codes.order()?;
-        work.map(starts.windows(2), self.cohort.len(), |bounds| {
-            let rows = rows[bounds[0] as usize..bounds[1] as usize].iter().copied().try_vec()?;
-            Ok((self.subset(&rows)?, rows))
-        })
-    }
-
-    /// `None` without strata.
-    pub fn strata(&self, work: &Work) -> Result<Option<Vec<Subsample>>> {
-        self.cohort.stratum.as_ref().map(|strata| self.split(&strata.renumbered()?, work)).transpose()
     }
 
     /// Those still event-free at a time. They have no delayed entry if all have entered by then.

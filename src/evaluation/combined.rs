@@ -2,7 +2,7 @@
 
 use super::results::{Results, keys_of, stacked};
 use super::rows::Rows;
-use crate::data::{Partition, Sample};
+use crate::data::{Partition, Parts, Sample};
 use crate::error::{Error, Result};
 use crate::inference::assess::Assessed;
 use crate::inference::pooling::{random_effects, rubins_rules};
@@ -18,8 +18,7 @@ pub fn by_group(
     work: &Work,
     analyse: impl Fn(Sample) -> Result<Results> + Sync,
 ) -> Result<Results> {
-    let parts = sample.split(&groups.codes(&sample.cohort)?, work)?;
-    let each = work.map(parts, sample.cohort.len(), |(part, _)| analyse(part))?;
+    let each = Parts::new(sample, &groups.codes(&sample.cohort)?)?.map(work, |part, _| analyse(part))?;
     Results::stacked(each, &keys_of(&[&Dimension::labels(Column::Stratum, groups.labels.iter().cloned())?])?)
 }
 

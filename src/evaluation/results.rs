@@ -59,14 +59,24 @@ pub fn keys_of(axes: &[&Dimension]) -> Result<Table> {
         for (column, keys) in &axis.keys {
             let data = match keys {
                 Keys::Numbers(numbers) => memory::gather(numbers, &positions()?)?.into(),
-                Keys::Labels(labels) => {
-                    Data::coded(labels.iter().map(|label| &**label), String::from)?.take(&positions()?)?
-                }
+                Keys::Labels(labels, codes) => labelled(labels, memory::gather(codes, &positions()?)?)?,
             };
             table = table.with(*column, data);
         }
     }
     Ok(table.keyed())
+}
+
+/// Its levels are the labels that occur, in the order in which they first do.
+fn labelled(labels: &[Arc<str>], mut codes: Vec<u32>) -> Result<Data> {
+    let (mut used, mut places) = (memory::with_capacity(labels.len())?, memory::filled(None, labels.len())?);
+    for code in &mut codes {
+        *code = *places[*code as usize].get_or_insert_with(|| {
+            used.push(&*labels[*code as usize]);
+            used.len() as u32 - 1
+        });
+    }
+    Data::coded(used, String::from)?.take(&codes)
 }
 
 /// Tables one below another, and their parts likewise. `keys` has leading keys, with a row for each

@@ -17,12 +17,12 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Inference, Results, Stack, Variance, keys_of};
-use crate::data::{Horizon, Partition, Sample, Weights};
+use crate::data::{Horizon, Partition, Parts, Sample, Weights};
 use crate::error::Result;
 use crate::inference::bootstrap::{Bootstrap, Resampling};
 use crate::inference::units::Units;
 use crate::inference::{Estimate, Pass, Scale, Spread};
-use crate::measures::{Context, Dimension, Setting};
+use crate::measures::{CHANCE, Context, Dimension, Setting};
 use crate::numeric::{TryVec, Work, memory};
 use crate::prediction::{Candidates, Predictors, RiskColumns};
 use crate::vocabulary::{Column, Flag, Flags, Reason};
@@ -219,6 +219,11 @@ impl<'a> Judge<'a> {
         };
         let mut estimates: Vec<_> = apparent.into_iter().enumerate().map(correct).collect::<Result<_>>()?;
         put_distances_in_order(&mut estimates);
+        let is_noise = estimates
+            .iter()
+            .zip(&sections)
+            .any(|(estimate, section)| section.0 == "auc" && is_mostly_optimism(estimate));
+        estimates.iter_mut().for_each(|estimate| estimate.flags |= Flag::Optimistic.when(is_noise));
         self.stack.assess(&context, self.inference, Some(estimates))
     }
 
@@ -348,11 +353,11 @@ impl<'a> Judge<'a> {
     fn leave_out(&self, groups: &Partition) -> Result<Results> {
         let (sample, work) = (&self.validation.sample, self.work);
         let codes = groups.codes(&sample.cohort)?;
-        let parts = sample.split(&codes, work)?;
-        let each = work.map(parts.iter().zip(0..), parts.len() * codes.of.len(), |((part, _), group)| {
-            let others = memory::indices_where(codes.of.len(), |row| codes.of[row] != group)?;
+        let parts = Parts::new(sample, &codes)?;
+        let each = work.map(0..parts.count(), parts.count() * codes.of.len(), |group| {
+            let others = memory::indices_where(codes.of.len(), |row| codes.of[row] as usize != group)?;
             let fitted = self.refit(&sample.subset(&others)?)?;
-            let scored = self.predicted(&fitted, part, self.assessed_pass())?;
+            let scored = self.predicted(&fitted, &parts.sample(group)?, self.assessed_pass())?;
             let estimates = scored.estimates(self.stack, Some(self.inference))?;
             self.stack.assess(
                 &scored.context,
@@ -365,6 +370,13 @@ impl<'a> Judge<'a> {
             &keys_of(&[&Dimension::labels(Column::Stratum, groups.labels.iter().cloned())?])?,
         )
     }
+}
+
+/// Whether the correction takes away over half of an AUC's lead on chance. The resamples' models are then
+/// much better than the data's own, and their optimism too small.
+fn is_mostly_optimism(auc: &Estimate) -> bool {
+    auc.scale == Scale::Unit
+        && auc.detail(Column::Optimism).is_some_and(|optimism| optimism > auc.value - CHANCE)
 }
 
 /// The rows weighted by their mean copies in so many resamples.

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::{CHANCE, Cell, Context, Evaluate, Grid, Measure, Setting, discrimination_flags};
-use crate::data::{Cohort, Groups, Horizon, Ranks, Status};
+use crate::data::{Cohort, Groups, Horizon, Parts, Ranks, Status};
 use crate::error::Result;
 use crate::inference::{Estimate, Pass, Scale};
 use crate::models::pairs::{Partners, SameTime, Side, Sweep};
@@ -107,10 +107,11 @@ impl Concordance {
                 let setting = Setting { times: Arc::new(vec![f64::MAX]), ..context.setting.clone() };
                 return Ok(vec![(Context::new(in_sequence, setting, context.pass, None, work)?, rows)]);
             }
-            Some(strata) => sample.split(&strata, work)?,
-            None => vec![(sample.clone(), Vec::new())],
+            Some(strata) => Parts::new(sample, &strata)?,
+            None => Parts::whole(sample),
         };
-        work.map(parts, context.rows(), |(mut sample, mut rows)| {
+        parts.map(work, |mut sample, rows| {
+            let mut rows = rows.iter().copied().try_vec()?;
             if sample.rules.simultaneous_ties
                 && let Some((moved, order)) = sample.with_updates_last()?
             {

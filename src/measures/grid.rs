@@ -9,7 +9,8 @@ use crate::vocabulary::Column;
 #[derive(Clone)]
 pub enum Keys {
     Numbers(Arc<Vec<f64>>),
-    Labels(Vec<Arc<str>>),
+    /// Some labels, and which of them each position has.
+    Labels(Arc<Vec<Arc<str>>>, Arc<Vec<u32>>),
 }
 
 /// One direction of a grid, with the key of each position.
@@ -56,7 +57,8 @@ impl Dimension {
 
     pub fn labels<T: Into<Arc<str>>>(column: Column, labels: impl IntoIterator<Item = T>) -> Result<Self> {
         let labels = labels.into_iter().map(Into::into).try_vec()?;
-        Ok(Self { len: labels.len(), keys: vec![(column, Keys::Labels(labels))] })
+        let (len, codes) = (labels.len(), (0..labels.len() as u32).try_vec()?);
+        Ok(Self { len, keys: vec![(column, Keys::Labels(Arc::new(labels), Arc::new(codes)))] })
     }
 
     /// With the keys of another axis of the same length.
@@ -69,7 +71,9 @@ impl Dimension {
         let take = |(column, keys): &(Column, Keys)| {
             let keys = match keys {
                 Keys::Numbers(all) => Keys::Numbers(Arc::new(positions.clone().map(|at| all[at]).try_vec()?)),
-                Keys::Labels(all) => Keys::Labels(positions.clone().map(|at| all[at].clone()).try_vec()?),
+                Keys::Labels(labels, codes) => {
+                    Keys::Labels(labels.clone(), Arc::new(positions.clone().map(|at| codes[at]).try_vec()?))
+                }
             };
             Ok((*column, keys))
         };

@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use super::{Context, Dimension, Evaluate, Grid, Measure};
-use crate::data::{Cohort, Coverage, Given, Partition, Sample, Status};
+use crate::data::{Cohort, Coverage, Given, Horizon, Partition, Parts, Sample, Status};
 use crate::error::Result;
-use crate::inference::units::{Concentration, Units};
+use crate::inference::units::Units;
 use crate::inference::{Estimate, Scale, Spread};
 use crate::models::aalen_johansen::AalenJohansen;
 use crate::numeric::{TryVec, Work, memory, sums_before, sums_from};
@@ -20,6 +20,10 @@ pub enum Probability {
 }
 
 impl Probability {
+    fn sign(self) -> f64 {
+        if self == Self::Risk { 1.0 } else { -1.0 }
+    }
+
     /// The sample in which the probability's own event is the event.
     fn seen_in(self, sample: Sample) -> Result<Sample> {
         if self != Self::Censoring {
@@ -38,32 +42,50 @@ impl Probability {
 
 pub struct SurvivalCurves {
     probability: Probability,
-    groups: Option<Partition>,
+    groups: Option<Arc<Partition>>,
     /// For whole curves, each point's group and time. Otherwise the context's horizons serve all groups.
     corners: Option<(Vec<u32>, Vec<f64>)>,
 }
 
 impl SurvivalCurves {
-    pub fn new(probability: Probability, groups: Option<Partition>, context: &Context) -> Result<Self> {
+    pub fn new(probability: Probability, groups: Option<Arc<Partition>>, context: &Context) -> Result<Self> {
         let mut curves = Self { probability, groups, corners: None };
         if !context.setting.has_horizons {
-            let (mut group_of, mut times) = (Vec::new(), Vec::new());
-            for ((sample, _), group) in curves.parts(context)?.into_iter().zip(0..) {
-                for time in corners(&probability.seen_in(sample)?.cohort)? {
-                    memory::push(&mut times, time)?;
-                    memory::push(&mut group_of, group)?;
-                }
-            }
-            curves.corners = Some((group_of, times));
+            let parts = curves.parts(context)?;
+            let all = parts.collect(context.work, |group, found| {
+                let times = corners(&probability.seen_in(parts.sample(group)?)?.cohort)?;
+                times.into_iter().try_for_each(|time| memory::push(found, (group as u32, time)))
+            })?;
+            curves.corners =
+                Some((all.iter().map(|at| at.0).try_vec()?, all.iter().map(|at| at.1).try_vec()?));
         }
         Ok(curves)
     }
 
-    /// Without groups there is one, and its rows are left empty.
-    fn parts(&self, context: &Context) -> Result<Vec<(Sample, Vec<u32>)>> {
+    fn parts(&self, context: &Context) -> Result<Parts> {
         match &self.groups {
-            Some(groups) => context.sample.split(&groups.codes(&context.sample.cohort)?, context.work),
-            None => Ok(vec![(context.sample.clone(), Vec::new())]),
+            Some(groups) => Parts::new(&context.sample, &groups.codes(&context.sample.cohort)?),
+            None => Ok(Parts::whole(&context.sample)),
+        }
+    }
+
+    /// The times at which a group's curve is read.
+    fn times_of<'a>(&'a self, group: usize, horizons: &'a [f64]) -> &'a [f64] {
+        let Some((group_of, times)) = &self.corners else { return horizons };
+        let start = |group: usize| group_of.partition_point(|&other| (other as usize) < group);
+        &times[start(group)..start(group + 1)]
+    }
+
+    /// After so many steps of a group's curve.
+    fn influence(&self, parts: &Parts, group: usize, steps: usize, context: &Context) -> Result<Vec<f64>> {
+        let cohort = self.probability.seen_in(parts.sample(group)?)?.cohort;
+        let mut influence =
+            AalenJohansen::new(&cohort, context.work)?.influence(&cohort, steps, context.work)?;
+        influence.iter_mut().for_each(|value| *value *= self.probability.sign());
+        if self.groups.is_some() {
+            memory::scatter(&influence, parts.rows(group), context.rows())
+        } else {
+            Ok(influence)
         }
     }
 }
@@ -85,125 +107,113 @@ impl Measure for SurvivalCurves {
 
     fn prepare<'a>(&'a self, context: Arc<Context<'a>>) -> Result<Evaluate<'a>> {
         let (with_spread, joint) = (context.pass.wants_influence(), context.setting.joint);
-        let curves = context.work.map(self.parts(&context)?, context.rows(), |(group, rows)| {
-            GroupCurve::new(self.probability.seen_in(group)?, rows, with_spread && !joint, context.work)
+        // As located in the whole sample, since the censoring curve moves some rows off their times.
+        let horizons = context.horizons.iter().map(|horizon| horizon.time).try_vec()?;
+        let parts = self.parts(&context)?;
+        let readings = parts.collect(context.work, |group, found| {
+            let sample = self.probability.seen_in(parts.sample(group)?)?;
+            read(&sample, self.times_of(group, &horizons), with_spread && !joint, found, context.work)
         })?;
         Ok(Box::new(move |cell| {
-            let (group, time) = match &self.corners {
-                Some((group_of, times)) => (group_of[cell.point] as usize, times[cell.point]),
-                // As located in the whole sample, since the censoring curve moves some rows off their times.
-                None => (cell.series, context.horizons[cell.horizon].time),
+            let (group, reading) = match &self.corners {
+                Some((group_of, _)) => (group_of[cell.point] as usize, readings[cell.point]?),
+                None => (cell.series, readings[cell.series * horizons.len() + cell.horizon]?),
             };
-            let all_rows = (with_spread && joint).then_some(context.rows());
-            Ok(vec![curves[group].estimate(self.probability, time, all_rows, context.work)?])
+            let spread = match with_spread {
+                _ if reading.is_one_cluster => Spread::Withheld(Reason::OneCluster),
+                true if joint => {
+                    Spread::Influence(self.influence(&parts, group, reading.steps as usize, &context)?)
+                }
+                true => Spread::Se(reading.variance.sqrt()),
+                false => Spread::None,
+            };
+            Ok(vec![reading.estimate(self.probability).with_spread(spread)])
         }))
     }
 }
 
-/// One group's curve.
-struct GroupCurve {
-    sample: Sample,
-    rows: Vec<u32>,
-    fit: AalenJohansen,
-    /// After each number of steps; empty unless wanted.
-    variances: Vec<f64>,
-    events_before: Vec<f64>,
-    ascending_entries: Vec<(f64, f64)>,
-    copies_from: Vec<f64>,
-    coverage: Coverage,
-    one_cluster: bool,
-    design: Concentration,
+/// One group's curve at one time.
+#[derive(Clone, Copy)]
+struct Reading {
+    risk: f64,
+    variance: f64,
+    at_risk: f64,
+    events: f64,
+    /// The observations of which the risk is a share; 0 if it is none.
+    trials: f64,
+    df: f64,
+    steps: u32,
+    is_one_cluster: bool,
+    has_few_clusters: bool,
+    is_after_a_gap: bool,
 }
 
-impl GroupCurve {
-    pub fn new(sample: Sample, rows: Vec<u32>, with_variances: bool, work: &Work) -> Result<Self> {
-        let cohort = &*sample.cohort;
-        let fit = AalenJohansen::new(cohort, work)?;
-        let (units, mut variances) = (Units::new(cohort)?, Vec::new());
-        if with_variances {
-            let unit_of = |row| (units.of(row), units.copies.get(units.of(row)).copied().unwrap_or(1.0));
-            variances = fit.variances(cohort, units.count, unit_of, work)?;
-        }
-        let copies = |row| cohort.copies.of(row);
-        let mut ascending_entries = cohort
-            .entry
-            .as_deref()
-            .into_iter()
-            .flatten()
-            .enumerate()
-            .map(|(row, &entry)| (entry, copies(row)))
-            .try_vec()?;
-        ascending_entries.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        (1..ascending_entries.len())
-            .rev()
-            .for_each(|position| ascending_entries[position - 1].1 += ascending_entries[position].1);
-        Ok(Self {
-            coverage: Coverage::of(cohort, None)?[0],
-            one_cluster: units.is_one_cluster(),
-            design: units.design,
-            events_before: sums_before(
-                cohort.len(),
-                |row| {
-                    if cohort.is_event(row) { copies(row) } else { 0.0 }
-                },
-            )?,
-            copies_from: sums_from(cohort.len(), copies)?,
-            ascending_entries,
-            sample,
-            rows,
-            fit,
-            variances,
-        })
-    }
-
-    /// `all_rows` is the size of the whole sample when influence values are wanted.
-    pub fn estimate(
-        &self,
-        probability: Probability,
-        time: f64,
-        all_rows: Option<usize>,
-        work: &Work,
-    ) -> Result<Estimate> {
-        let (cohort, horizon) = (&*self.sample.cohort, self.sample.horizon(time));
-        if horizon.before == cohort.len() && self.fit.curve.survival(&horizon) > 0.0 {
-            return Err(Reason::AfterFollowUp.into());
-        }
-        if horizon.time < self.coverage.first_entry {
-            return Err(Reason::BeforeEntry.into());
-        }
-        let steps = self.fit.steps_by(&horizon);
-        let (base, sign) = if probability == Probability::Risk { (0.0, 1.0) } else { (1.0, -1.0) };
-        let spread = match all_rows {
-            _ if self.one_cluster => Spread::Withheld(Reason::OneCluster),
-            Some(all_rows) => {
-                let mut influence = memory::zeroed(all_rows)?;
-                for (member, value) in self.fit.influence(cohort, steps, work)?.into_iter().enumerate() {
-                    influence[self.rows.get(member).map_or(member, |&row| row as usize)] = sign * value;
-                }
-                Spread::Influence(influence)
-            }
-            None => self.variances.get(steps).map_or(Spread::None, |variance| Spread::Se(variance.sqrt())),
-        };
-        let later_entries =
-            &self.ascending_entries[self.ascending_entries.partition_point(|entry| entry.0 < horizon.time)..];
-        let events = self.events_before[horizon.through];
-        let at_risk = self.copies_from[horizon.before] - later_entries.first().map_or(0.0, |entry| entry.1);
-        let risk = self.fit.risk(steps);
-        // When the last one at risk has the event, the number of events says nothing of the limits.
-        let is_share = at_risk + events > 0.0 && (risk < 1.0 - 1e-12 || events == self.copies_from[0]);
-        let scale =
-            if is_share { Scale::Share((at_risk + events).min(self.copies_from[0])) } else { Scale::Unit };
-        Ok(Estimate { df: Some(self.design.student().df), ..Estimate::new(base + sign * risk, scale) }
-            .with_spread(spread)
+impl Reading {
+    fn estimate(&self, probability: Probability) -> Estimate {
+        let value = if probability == Probability::Risk { self.risk } else { 1.0 - self.risk };
+        let scale = if self.trials > 0.0 { Scale::Share(self.trials) } else { Scale::Unit };
+        Estimate { df: Some(self.df), ..Estimate::new(value, scale) }
             .with_flags(
-                Flag::FollowUpGap.when(horizon.time > self.coverage.gap)
-                    | Flag::FewClusters.when(self.design.has_few_clusters()),
+                Flag::FollowUpGap.when(self.is_after_a_gap) | Flag::FewClusters.when(self.has_few_clusters),
             )
             // A proportion has a variance even with one event.
-            .with_support(events.max(2.0))
-            .with_detail(Column::AtRisk, at_risk)
-            .with_detail(Column::Cases, events))
+            .with_support(self.events.max(2.0))
+            .with_detail(Column::AtRisk, self.at_risk)
+            .with_detail(Column::Cases, self.events)
     }
+}
+
+/// Appends the readings of one group's curve.
+fn read(
+    sample: &Sample,
+    times: &[f64],
+    with_variances: bool,
+    found: &mut Vec<std::result::Result<Reading, Reason>>,
+    work: &Work,
+) -> Result<()> {
+    let cohort = &*sample.cohort;
+    let fit = AalenJohansen::new(cohort, work)?;
+    let (units, mut variances) = (Units::new(cohort)?, Vec::new());
+    if with_variances {
+        let unit_of = |row| (units.of(row), units.copies.get(units.of(row)).copied().unwrap_or(1.0));
+        variances = fit.variances(cohort, units.count, unit_of, work)?;
+    }
+    let (copies, coverage) = (|row| cohort.copies.of(row), Coverage::of(cohort, None)?[0]);
+    let (entry, by_entry) = cohort.entries(work)?;
+    let entries = memory::gather(entry, by_entry)?;
+    let entering_from = sums_from(by_entry.len(), |position| copies(by_entry[position] as usize))?;
+    let events_before =
+        sums_before(cohort.len(), |row| f64::from(u8::from(cohort.is_event(row))) * copies(row))?;
+    let (copies_from, df) = (sums_from(cohort.len(), copies)?, units.design.student().df);
+    let reading = |horizon: Horizon| {
+        if horizon.before == cohort.len() && fit.curve.survival(&horizon) > 0.0 {
+            return Err(Reason::AfterFollowUp);
+        }
+        if horizon.time < coverage.first_entry {
+            return Err(Reason::BeforeEntry);
+        }
+        let (steps, events) = (fit.steps_by(&horizon), events_before[horizon.through]);
+        let at_risk = copies_from[horizon.before]
+            - entering_from[entries.partition_point(|&entry| entry < horizon.time)];
+        let risk = fit.risk(steps);
+        // When the last one at risk has the event, the number of events says nothing of the limits.
+        let is_share = risk < 1.0 - 1e-12 || events == copies_from[0];
+        Ok(Reading {
+            risk,
+            variance: variances.get(steps).copied().unwrap_or(f64::NAN),
+            at_risk,
+            events,
+            trials: if is_share { (at_risk + events).min(copies_from[0]) } else { 0.0 },
+            df,
+            steps: steps as u32,
+            is_one_cluster: units.is_one_cluster(),
+            has_few_clusters: units.design.has_few_clusters(),
+            is_after_a_gap: horizon.time > coverage.gap,
+        })
+    };
+    found.try_reserve(times.len())?;
+    found.extend(sample.horizons(times)?.into_iter().map(reading));
+    Ok(())
 }
 
 /// About 20 to 200 round times, among which are the ticks of an axis of time and its margin, and each group's

@@ -1,7 +1,7 @@
 //! Predictions as a user gets them: with a reason for each NaN, by group, and over imputations.
 
 use super::{Predictions, Predictor, Profiles, Specification, or_collinear};
-use crate::data::{NewRows, Partition, Sample};
+use crate::data::{NewRows, Partition, Parts, Sample};
 use crate::error::{Result, estimable};
 use crate::numeric::{TryVec, Work, memory};
 use crate::vocabulary::{Flags, Reason};
@@ -32,14 +32,19 @@ impl Reported {
         for (&value, row) in values.iter().zip(0..) {
             groups.code_of(value).map(|code| memory::push(&mut members[code], row)).transpose()?;
         }
-        let parts = sample.split(&groups.codes(&sample.cohort)?, work)?;
-        let each = work.map(parts.iter().zip(&members), sample.cohort.len(), |((part, _), rows)| {
+        let parts = Parts::new(sample, &groups.codes(&sample.cohort)?)?;
+        let each = work.map(members.iter().enumerate(), sample.cohort.len(), |(group, rows)| {
             let markers = all.markers.iter().map(|values| memory::gather(values, rows));
             let markers = markers.collect::<Result<Vec<_>>>()?;
             let strata = all.strata.map(|strata| memory::gather(strata, rows)).transpose()?;
             let profiles =
                 Profiles { markers: markers.iter().map(Vec::as_slice).collect(), strata: strata.as_deref() };
-            Self::of(or_collinear(Predictor::fit(specification, part, None, work)), &profiles, times, work)
+            Self::of(
+                or_collinear(Predictor::fit(specification, &parts.sample(group)?, None, work)),
+                &profiles,
+                times,
+                work,
+            )
         })?;
         let mut whole = Self::missing(Reason::NotPredicted, all.len(), times)?;
         each.iter().zip(&members).for_each(|(part, rows)| whole.put(part, rows));

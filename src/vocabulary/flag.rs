@@ -4,7 +4,7 @@ vocabulary! {
     /// Something to know before trusting an estimate.
     Flag {
         FewCases "few_cases" "Few cases or controls carry this estimate: its interval may cover too seldom, and its test may reject too often or too seldom.",
-        FewClusters "few_clusters" "Fewer than five clusters in effect carry the estimate: the interval may cover too seldom.",
+        FewClusters "few_clusters" "The effective number of clusters is below five: the interval may cover too seldom.",
         GroupsLeftOut "groups_left_out" "Some groups gave no estimate or no standard error, and were not pooled; the column groups counts those that were. Or a stratum of an AUC has cases but no control, and was left out.",
         Boundary "boundary" "The estimate is at the end of its range.",
         Identical "identical" "The two markers give the same result on every row.",
@@ -28,17 +28,17 @@ vocabulary! {
         ModelBased "model_based" "Outcomes enter only through a fitted model, so the estimate trusts that model and does not validate it.",
 
         Extrapolated "extrapolated" "The horizon lies before the first event time that the estimate uses, or after the last.",
-        DominatedRiskSet "dominated_risk_set" "One observation holds over half the case mass of the risk set, so the estimate says little but its rank. Use method=weighted_mean_rank (id2), or transform the marker.",
+        DominatedRiskSet "dominated_risk_set" "One observation holds over half the case mass of the risk set, so the estimate mostly reflects its rank. Use method=weighted_mean_rank (id2), or transform the marker.",
         SelectedPowers "selected_powers" "The powers were selected on these data. An analytic interval ignores that and covers too seldom; the bootstrap selects afresh.",
         EventsAtZero "events_at_zero" "Events at time 0 were left out, because powers of time are not defined there.",
         PooledIntercepts "pooled_intercepts" "The fitted curve turned back, so the intercepts of neighbouring cut-offs were pooled.",
 
         SmallStrata "small_strata" "The strata of an AUC average fewer than ten rows. Many lack a case or a control and are left out, and each has few rows to estimate its censoring. Merge them, or use concordance.",
-        Optimistic "optimistic" "The cut-off was chosen on these data, so the estimate overstates its accuracy on new ones. With resampling, the column corrected and the interval allow for that.",
+        Optimistic "optimistic" "The cut-off was chosen on these data, so the estimate overstates its accuracy on new ones. With resampling, the column corrected and the interval allow for that. In internal_validation: a model is mostly noise, which the bootstrap corrects too little; use resampling=cross_validation.",
 
         InfiniteCoefficient "infinite_coefficient" "A coefficient of the model is infinite, as for a level without events, so some risks are 0 or 1 for want of data. Merge sparse levels.",
         NegativeRisks "negative_risks" "The additive model gives some rows a negative risk, so it fits poorly. Such risks count as 0 unless negative_risks=keep.",
-        ModelStopped "model_stopped" "Before the horizon, the rows at risk stopped varying in a marker. The additive model's hazard is held from then on.",
+        ModelStopped "model_stopped" "Before the horizon, the rows at risk no longer determine every coefficient. The additive model's hazard is held from then on.",
     }
 }
 

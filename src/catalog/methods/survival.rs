@@ -1,5 +1,7 @@
 //! Kaplan-Meier and Aalen-Johansen curves by group, the censoring curve, and the log-rank test.
 
+use std::sync::Arc;
+
 use crate::catalog::entry::{Analysis, Design, Horizons, Job, Markers, Method};
 use crate::catalog::options::common::TIME_TIES;
 use crate::catalog::options::grouping::GROUP_BY;
@@ -104,15 +106,15 @@ fn curves(request: &Request, probability: Probability) -> Result<Plan> {
             "groups come from one column; give one name in group_by, or a stratum column, not both".into(),
         ));
     }
-    let plan =
-        Plan::of(SurvivalCurves::new(probability, groups(request)?, &*request.context(Pass::Values)?)?)?;
-    let groups = groups(request)?;
+    let groups = groups(request)?.map(Arc::new);
+    let plan = Plan::of(SurvivalCurves::new(probability, groups.clone(), &*request.context(Pass::Values)?)?)?;
     if request.has_horizons || groups.as_ref().is_some_and(|groups| groups.labels.len() > MOST_GROUPS_DRAWN) {
         return Ok(plan);
     }
-    let (times, counts) = numbers_at_risk(&request.sample.cohort, groups.as_ref())?;
-    let groups =
-        groups.map_or(Ok(Dimension::single()), |groups| Dimension::labels(Column::Stratum, groups.labels))?;
+    let (times, counts) = numbers_at_risk(&request.sample.cohort, groups.as_deref())?;
+    let groups = groups.map_or(Ok(Dimension::single()), |groups| {
+        Dimension::labels(Column::Stratum, groups.labels.iter().cloned())
+    })?;
     let table =
         keys_of(&[&groups, &Dimension::numbers(Column::Horizon, &times)?])?.with(Column::AtRisk, counts);
     Ok(Plan { parts: Box::new(move |_| Ok(vec![(Part::AtRisk, table.clone())])), ..plan })

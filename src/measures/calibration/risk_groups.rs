@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::mean_risk;
-use crate::data::Ranks;
+use crate::data::{Parts, Ranks};
 use crate::error::Result;
 use crate::inference::{Estimate, Scale};
 use crate::measures::outcome::{Outcome, reused_risk};
@@ -31,8 +31,8 @@ impl Measure for RiskGroups {
                 |mid_rank: f64| ((mid_rank * self.0 as f64 + ROUNDING) as u32).min(self.0 as u32 - 1);
             let of_level = ranks.mid_ranks(&sample.cohort.weight)?.map(group_of).try_vec()?;
             let groups = Ranks { of: memory::gather(&of_level, &ranks.of)?, count: self.0 };
-            let parts = sample.with_markers(std::slice::from_ref(risk)).split(&groups, work)?;
-            parts.into_iter().map(|(part, rows)| Ok((context.on(part)?, rows))).collect::<Result<Vec<_>>>()
+            let parts = Parts::new(&sample.with_markers(std::slice::from_ref(risk)), &groups)?;
+            parts.map(work, |part, rows| Ok((context.on(part)?, rows.iter().copied().try_vec()?)))
         })?;
         Ok(Box::new(move |cell| {
             let (group, rows) = &groups[context.marker_of(cell)][cell.point];

@@ -5,6 +5,7 @@ pub mod auc;
 pub mod cutoff;
 pub mod incident;
 pub mod points;
+mod stratified;
 
 use std::sync::Arc;
 

@@ -163,6 +163,10 @@ fn cells(findings: &[Finding], scheme: usize) -> Vec<Cell> {
         ("Error of the apparent AUC".into(), format!("{apparent:+.3}"), None),
         ("Error of the corrected AUC".into(), format!("{bias:+.3}"), Some(is_unbiased)),
     ];
+    let flagged = mean(&|found, _| {
+        f64::from(found.text("flags").is_ok_and(|flags| flags.get(0).contains("optimistic")))
+    });
+    cells.push(("Flagged `optimistic`".into(), format!("{:.1}", 100.0 * flagged), None));
     for (measure, is_held) in MEASURES {
         let error = |found: &Table, truth: &Table, column| error(found, truth, measure, column);
         let covered = mean(&|found, truth| {
