@@ -553,23 +553,23 @@ void survroc_table_free(survroc_table *table);
 
 /** Sensitivity, specificity, predictive values and likelihood ratios at given cut-offs. */
 #define SURVROC_ANALYSIS_ACCURACY "accuracy"
-/** Paired differences of accuracy between markers: the later less the earlier. */
+/** Paired differences of accuracy between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_ACCURACY_DIFFERENCE "accuracy_difference"
 /** The area under the ROC curve at each horizon, or else at every event time. With strata, only rows of
  * one stratum are compared. */
 #define SURVROC_ANALYSIS_AUC "auc"
-/** Paired differences of auc between markers: the later less the earlier. */
+/** Paired differences of auc between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_AUC_DIFFERENCE "auc_difference"
 /** The Brier score: the mean squared error of each predicted risk. Lower is better. */
 #define SURVROC_ANALYSIS_BRIER "brier"
-/** Paired differences of brier between markers: the later less the earlier. */
+/** Paired differences of brier between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_BRIER_DIFFERENCE "brier_difference"
 /** The ratio of observed to expected risk and the calibration slope, which are 1 for calibrated risks;
  * the intercept, and the distances ICI, E50, E90 and Emax from the smooth curve, which are 0. */
 #define SURVROC_ANALYSIS_CALIBRATION "calibration"
 /** The observed risk in each group of predicted risk, beside the group's mean prediction. */
 #define SURVROC_ANALYSIS_CALIBRATION_CURVE "calibration_curve"
-/** Paired differences of calibration between markers: the later less the earlier. */
+/** Paired differences of calibration between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_CALIBRATION_DIFFERENCE "calibration_difference"
 /** The probability of not yet being censored, for each group, at each horizon or else as a whole curve. */
 #define SURVROC_ANALYSIS_CENSORING "censoring"
@@ -577,48 +577,48 @@ void survroc_table_free(survroc_table *table);
 #define SURVROC_ANALYSIS_COEFFICIENTS "coefficients"
 /** The probability that, of two subjects, the one with the earlier event has the higher marker. */
 #define SURVROC_ANALYSIS_CONCORDANCE "concordance"
-/** Paired differences of concordance between markers: the later less the earlier. */
+/** Paired differences of concordance between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_CONCORDANCE_DIFFERENCE "concordance_difference"
 /** The best cut-off by a criterion, with Youden's index, the sensitivity and the specificity there.
  * Resampling gives the cut-off's own interval, the accuracy corrected for optimism, and intervals that
  * allow for the choice. Also: youden. */
 #define SURVROC_ANALYSIS_CUTOFF "cutoff"
-/** The mean predicted risk of cases (integrated sensitivity) less that of controls (integrated 1 -
+/** The mean predicted risk of cases (integrated sensitivity) minus that of controls (integrated 1 -
  * specificity). */
 #define SURVROC_ANALYSIS_DISCRIMINATION_SLOPE "discrimination_slope"
-/** Paired differences of discrimination_slope between markers: the later less the earlier. */
+/** Paired differences of discrimination_slope between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_DISCRIMINATION_SLOPE_DIFFERENCE "discrimination_slope_difference"
 /** The integrated discrimination improvement of new risks over old ones, which come first; with its two
  * parts and the relative IDI. */
 #define SURVROC_ANALYSIS_IDI "idi"
 /** For each marker, the coefficients of a regression that describes its incident accuracy over time. */
 #define SURVROC_ANALYSIS_INCIDENT_COEFFICIENTS "incident_coefficients"
-/** Paired differences of incident_coefficients between markers: the later less the earlier. */
+/** Paired differences of incident_coefficients between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_INCIDENT_COEFFICIENTS_DIFFERENCE "incident_coefficients_difference"
 /** Wald's test that two markers have the same incident/dynamic AUC at all times. */
 #define SURVROC_ANALYSIS_INCIDENT_COMPARISON "incident_comparison"
 /** The share of those who fail at each horizon, or else at every event time, that are positive at each
  * false_positive_rate. */
 #define SURVROC_ANALYSIS_INCIDENT_SENSITIVITY "incident_sensitivity"
-/** Paired differences of incident_sensitivity between markers: the later less the earlier. */
+/** Paired differences of incident_sensitivity between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_INCIDENT_SENSITIVITY_DIFFERENCE "incident_sensitivity_difference"
 /** The mean of AUC(t) over an interval, weighted by the distribution of event times. Also: cd7. */
 #define SURVROC_ANALYSIS_INTEGRATED_AUC "integrated_auc"
-/** Paired differences of integrated_auc between markers: the later less the earlier. Also:
+/** Paired differences of integrated_auc between markers: the later minus the earlier. Also:
  * cd7_difference. */
 #define SURVROC_ANALYSIS_INTEGRATED_AUC_DIFFERENCE "integrated_auc_difference"
 /** The mean Brier score over the range of the horizons. Each model is a run of markers: its risk by each
  * horizon in turn. */
 #define SURVROC_ANALYSIS_INTEGRATED_BRIER "integrated_brier"
-/** Paired differences of integrated_brier between markers: the later less the earlier. */
+/** Paired differences of integrated_brier between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_INTEGRATED_BRIER_DIFFERENCE "integrated_brier_difference"
-/** The rows of validate for the Cox or logistic model of all the markers, as they will be on new
- * subjects: corrected for optimism, or for each group that is left out of the fit. */
+/** The measures of validate for the Cox or logistic model of all the markers, either corrected for
+ * optimism or computed in each group that is left out of the fit. */
 #define SURVROC_ANALYSIS_INTERNAL_VALIDATION "internal_validation"
 /** The AUC among those at risk at each of the landmarks, with their markers of that time. Horizons count
  * from the landmark. Also: landmark. */
 #define SURVROC_ANALYSIS_LANDMARK_AUC "landmark_auc"
-/** Paired differences of landmark_auc between markers: the later less the earlier. Also:
+/** Paired differences of landmark_auc between markers: the later minus the earlier. Also:
  * landmark_difference. */
 #define SURVROC_ANALYSIS_LANDMARK_AUC_DIFFERENCE "landmark_auc_difference"
 /** The test that all groups have the same hazard of the event. With group_by and strata, it is
@@ -626,23 +626,23 @@ void survroc_table_free(survroc_table *table);
 #define SURVROC_ANALYSIS_LOG_RANK "log_rank"
 /** The net benefit of treating those whose predicted risk reaches each threshold. Also: decision_curve. */
 #define SURVROC_ANALYSIS_NET_BENEFIT "net_benefit"
-/** Paired differences of net_benefit between markers: the later less the earlier. Also:
+/** Paired differences of net_benefit between markers: the later minus the earlier. Also:
  * decision_curve_difference. */
 #define SURVROC_ANALYSIS_NET_BENEFIT_DIFFERENCE "net_benefit_difference"
 /** The share of negative rows that are controls, at given cut-offs. */
 #define SURVROC_ANALYSIS_NPV "npv"
-/** Paired differences of npv between markers: the later less the earlier. */
+/** Paired differences of npv between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_NPV_DIFFERENCE "npv_difference"
 /** The net reclassification improvement of new risks over old ones, which come first; with its two
  * parts. */
 #define SURVROC_ANALYSIS_NRI "nri"
 /** The area under the ROC curve over a range of false_positive_rate, by default from 0 to 0.2. */
 #define SURVROC_ANALYSIS_PARTIAL_AUC "partial_auc"
-/** Paired differences of partial_auc between markers: the later less the earlier. */
+/** Paired differences of partial_auc between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_PARTIAL_AUC_DIFFERENCE "partial_auc_difference"
 /** The share of positive rows that are cases, at given cut-offs. */
 #define SURVROC_ANALYSIS_PPV "ppv"
-/** Paired differences of ppv between markers: the later less the earlier. */
+/** Paired differences of ppv between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_PPV_DIFFERENCE "ppv_difference"
 /** Each row's linear predictor from one model of all the markers, and its risk by each horizon (the
  * column risk, or risk_1, risk_2, ... for several). Rows that are not fitted, for want of an outcome or
@@ -652,7 +652,7 @@ void survroc_table_free(survroc_table *table);
 #define SURVROC_ANALYSIS_PREDICTIVENESS "predictiveness"
 /** The share of variation that the Cox model of all the markers explains. */
 #define SURVROC_ANALYSIS_R2 "r2"
-/** Paired differences of r2 between markers: the later less the earlier. */
+/** Paired differences of r2 between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_R2_DIFFERENCE "r2_difference"
 /** The probability of having had the event, for each group, at each horizon or else as a whole curve. */
 #define SURVROC_ANALYSIS_RISK "risk"
@@ -661,22 +661,23 @@ void survroc_table_free(survroc_table *table);
 /** The ROC curve with intervals: the sensitivity at each false_positive_rate, by default 0.05, 0.1, ...,
  * 0.95. */
 #define SURVROC_ANALYSIS_ROC_POINTS "roc_points"
-/** Paired differences of roc_points between markers: the later less the earlier. */
+/** Paired differences of roc_points between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_ROC_POINTS_DIFFERENCE "roc_points_difference"
-/** 1 less the ratio of the Brier score to that of the observed risk given to everybody. Also: ipa. */
+/** 1 minus the ratio of the Brier score to that of the observed risk given to everybody. Also: ipa. */
 #define SURVROC_ANALYSIS_SCALED_BRIER "scaled_brier"
-/** Paired differences of scaled_brier between markers: the later less the earlier. Also: ipa_difference. */
+/** Paired differences of scaled_brier between markers: the later minus the earlier. Also:
+ * ipa_difference. */
 #define SURVROC_ANALYSIS_SCALED_BRIER_DIFFERENCE "scaled_brier_difference"
 /** The share of cases that are positive at given cut-offs. */
 #define SURVROC_ANALYSIS_SENSITIVITY "sensitivity"
-/** Paired differences of sensitivity between markers: the later less the earlier. */
+/** Paired differences of sensitivity between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_SENSITIVITY_DIFFERENCE "sensitivity_difference"
 /** The observed risk as a smooth function of the predicted one, with the number of observations near
  * each point. */
 #define SURVROC_ANALYSIS_SMOOTH_CALIBRATION "smooth_calibration"
 /** The share of controls that are negative at given cut-offs. */
 #define SURVROC_ANALYSIS_SPECIFICITY "specificity"
-/** Paired differences of specificity between markers: the later less the earlier. */
+/** Paired differences of specificity between markers: the later minus the earlier. */
 #define SURVROC_ANALYSIS_SPECIFICITY_DIFFERENCE "specificity_difference"
 /** The probability of not having had the event, for each group, at each horizon or else as a whole
  * curve. */
@@ -689,7 +690,7 @@ void survroc_table_free(survroc_table *table);
 
 /** Aalen's additive hazards: the cumulative intercept and coefficients at each horizon. */
 #define SURVROC_METHOD_AALEN "aalen"
-/** The cumulative incidence; without competing causes, 1 less the Kaplan-Meier estimate. Also:
+/** The cumulative incidence; without competing causes, 1 minus the Kaplan-Meier estimate. Also:
  * kaplan_meier. */
 #define SURVROC_METHOD_AALEN_JOHANSEN "aalen_johansen"
 /** The classical ROC curve, for an outcome without times. For brier: Given risks of an outcome without
@@ -742,10 +743,10 @@ void survroc_table_free(survroc_table *table);
  * internal_validation: A Cox model, judged with weights from the Kaplan-Meier curve of censoring. Also:
  * cd5. */
 #define SURVROC_METHOD_IPCW "ipcw"
-/** The product-limit estimate; with competing causes, 1 less the Aalen-Johansen risk. For censoring: The
- * product-limit estimate with censoring as the event. For net_benefit: Given risks by the horizon, with
- * the Kaplan-Meier or Aalen-Johansen risk of those who are treated. Also: km. For nri: Given risks by
- * the horizon, with a Kaplan-Meier curve for those who move up and for those who move down. Also: km. */
+/** The product-limit estimate; with competing causes, 1 minus the Aalen-Johansen risk. For censoring:
+ * The product-limit estimate with censoring as the event. For net_benefit: Given risks by the horizon,
+ * with the Kaplan-Meier or Aalen-Johansen risk of those who are treated. Also: km. For nri: Given risks
+ * by the horizon, with a Kaplan-Meier curve for those who move up and for those who move down. Also: km. */
 #define SURVROC_METHOD_KAPLAN_MEIER "kaplan_meier"
 /** The fall in the loss that the model itself expects. */
 #define SURVROC_METHOD_KORN_SIMON "korn_simon"
@@ -987,7 +988,8 @@ void survroc_table_free(survroc_table *table);
  * nelson_aalen. Default: kaplan_meier. */
 #define SURVROC_OPTION_SURVIVAL "survival"
 /** Only events at or before this time count. By default there is no limit, but Uno's C stops where the
- * chance of still being followed falls below a fifth. Takes: one number, at least 0. */
+ * chance of still being followed falls below a fifth of its value at the first event. Takes: one number,
+ * at least 0. */
 #define SURVROC_OPTION_TAU "tau"
 /** The most threads to use; by default, one for each core. Results do not depend on it. Takes: a whole
  * number from 1 to 1024. */
@@ -1004,7 +1006,7 @@ void survroc_table_free(survroc_table *table);
 /** A title above the figure. By default it has none. Takes: text. */
 #define SURVROC_OPTION_TITLE "title"
 /** The end of the interval. By default, the last event time that has a control, before the chance of
- * still being followed falls below a fifth. Takes: one number, above 0. */
+ * still being followed falls below a fifth of its value at the first event. Takes: one number, above 0. */
 #define SURVROC_OPTION_TO "to"
 /** Whether a visit that is censored within static_horizon counts as a mixture of case and control, or is
  * left out. Takes: one of mixture, drop. Default: mixture. */
@@ -1076,7 +1078,7 @@ void survroc_table_free(survroc_table *table);
 #define SURVROC_COLUMN_CONTROLS_DOWN "controls_down"
 /** The share of controls that it moves up. */
 #define SURVROC_COLUMN_CONTROLS_UP "controls_up"
-/** The estimate at a chosen cut-off, less its optimism. The interval lies around it. */
+/** The estimate at a chosen cut-off, minus its optimism. The interval lies around it. */
 #define SURVROC_COLUMN_CORRECTED "corrected"
 /** The cumulative hazard of a row whose markers are all 0. */
 #define SURVROC_COLUMN_CUMULATIVE_HAZARD "cumulative_hazard"
@@ -1325,7 +1327,7 @@ void survroc_table_free(survroc_table *table);
 /* Names of flags. */
 
 /** Higher values go with lower risk. If that is expected, give this marker the other direction; for a
- * risk, give 1 less the survival probability. */
+ * risk, give 1 minus the survival probability. */
 #define SURVROC_FLAG_BACKWARD "backward"
 /** The estimate is at the end of its range. */
 #define SURVROC_FLAG_BOUNDARY "boundary"
@@ -1338,7 +1340,7 @@ void survroc_table_free(survroc_table *table);
 /** The model of censoring gives one row a weight that stands for over a twentieth of everybody. Use
  * censoring_model=rank. */
 #define SURVROC_FLAG_DOMINANT_WEIGHT "dominant_weight"
-/** One observation holds over half the case mass of the risk set, so the estimate says little but its
+/** One observation holds over half the case mass of the risk set, so the estimate mostly reflects its
  * rank. Use method=weighted_mean_rank (id2), or transform the marker. */
 #define SURVROC_FLAG_DOMINATED_RISK_SET "dominated_risk_set"
 /** Events at time 0 were left out, because powers of time are not defined there. */
@@ -1349,10 +1351,10 @@ void survroc_table_free(survroc_table *table);
 #define SURVROC_FLAG_EXTRAPOLATED "extrapolated"
 /** Some bootstrap replicates or folds gave no estimate and were left out; the column failed counts them. */
 #define SURVROC_FLAG_FAILED_REPLICATES "failed_replicates"
-/** Few cases or controls, in all or in a group that matters: the interval may cover too seldom, and the
- * p-value be too small. */
+/** Few cases or controls carry this estimate: its interval may cover too seldom, and its test may reject
+ * too often or too seldom. */
 #define SURVROC_FLAG_FEW_CASES "few_cases"
-/** Fewer than five clusters in effect carry the estimate: the interval may cover too seldom. */
+/** The effective number of clusters is below five: the interval may cover too seldom. */
 #define SURVROC_FLAG_FEW_CLUSTERS "few_clusters"
 /** Nobody was at risk during part of the time since the first entry. The estimate takes the hazard there
  * as 0. */
@@ -1368,8 +1370,8 @@ void survroc_table_free(survroc_table *table);
 /** Outcomes enter only through a fitted model, so the estimate trusts that model and does not validate
  * it. */
 #define SURVROC_FLAG_MODEL_BASED "model_based"
-/** Before the horizon, the rows at risk stopped varying in a marker. The additive model's hazard is held
- * from then on. */
+/** Before the horizon, the rows at risk no longer determine every coefficient. The additive model's
+ * hazard is held from then on. */
 #define SURVROC_FLAG_MODEL_STOPPED "model_stopped"
 /** A Cox coefficient is negative. This measure has no direction, so it credits that marker all the same. */
 #define SURVROC_FLAG_NEGATIVE_COEFFICIENT "negative_coefficient"
@@ -1382,7 +1384,8 @@ void survroc_table_free(survroc_table *table);
 /** The curve turns back. The true values are reported. */
 #define SURVROC_FLAG_NOT_MONOTONE "not_monotone"
 /** The cut-off was chosen on these data, so the estimate overstates its accuracy on new ones. With
- * resampling, the column corrected and the interval allow for that. */
+ * resampling, the column corrected and the interval allow for that. In internal_validation: a model is
+ * mostly noise, which the bootstrap corrects too little; use resampling=cross_validation. */
 #define SURVROC_FLAG_OPTIMISTIC "optimistic"
 /** The estimate or its curve leaves [0, 1]. The true values are reported. */
 #define SURVROC_FLAG_OUT_OF_RANGE "out_of_range"
@@ -1465,14 +1468,17 @@ void survroc_table_free(survroc_table *table);
 #define SURVROC_REASON_REFITS_FAILED "refits_failed"
 /** The risks separate cases from controls, so the calibration slope is infinite. */
 #define SURVROC_REASON_SEPARATED "separated"
+/** Most folds of the cross-validation lack a case or a control, and rankings are judged within folds.
+ * Use fewer folds. */
+#define SURVROC_REASON_SMALL_FOLDS "small_folds"
 /** No interval: fewer than two cases or controls cannot give a variance. */
 #define SURVROC_REASON_TOO_FEW "too_few"
 /** Fewer than two groups have an estimate with a standard error, so there is nothing to pool. */
 #define SURVROC_REASON_TOO_FEW_GROUPS "too_few_groups"
 /** The event times cannot tell this many powers of time apart. Use fewer. */
 #define SURVROC_REASON_TOO_FEW_TIMES "too_few_times"
-/** No test: it has more degrees of freedom than there are clusters or cases in effect. Test fewer things
- * at once. */
+/** No test: it has more degrees of freedom than the effective number of clusters or cases. Test fewer
+ * things at once. */
 #define SURVROC_REASON_TOO_FEW_UNITS "too_few_units"
 /** No interval: the estimate or a limit is infinite, like a cut-off that calls everyone positive. */
 #define SURVROC_REASON_UNBOUNDED "unbounded"

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::process::ExitCode;
 use std::{env, fs};
 
-use survroc::catalog::entry::{Entry, Horizons, Markers, Method};
+use survroc::catalog::entry::{Analysis, Design, Entry, Horizons, Markers, Method};
 use survroc::catalog::lists::{LISTS, list};
 use survroc::catalog::options::common::{OF_EVERY_ANALYSIS, OF_HORIZONS, OF_INFERENCE};
 use survroc::catalog::registry;
@@ -168,14 +168,75 @@ fn analysis_row(entry: Entry) -> Vec<String> {
     ]
 }
 
-fn method_row(entry: Entry, method: &Method) -> Vec<String> {
+fn method_row(method: &Method) -> Vec<String> {
     vec![
         code([&method.name].into_iter().chain(method.aliases)),
         method.summary.into(),
         code(method.options.iter().map(|spec| spec.name)),
-        entry.designs(method),
+        designs(method.designs),
         listed(method.variances.iter().map(|formula| formula.name())),
     ]
+}
+
+fn designs(designs: &[Design]) -> String {
+    listed(designs.iter().map(|design| design.name()))
+}
+
+/// Analyses that share a method make one family.
+fn families() -> Vec<Vec<Entry>> {
+    let mut families: Vec<Vec<Entry>> = Vec::new();
+    for entry in registry::entries().filter(|entry| !entry.difference) {
+        let rows: Vec<_> = entry.analysis.all_methods().map(method_row).collect();
+        let shares =
+            |other: &Entry| other.analysis.all_methods().any(|method| rows.contains(&method_row(method)));
+        match families.iter_mut().find(|family| family.iter().any(shares)) {
+            Some(family) => family.push(entry),
+            None => families.push(vec![entry]),
+        }
+    }
+    families
+}
+
+/// Each method once. One that some of the family lack names those that have it, or else the others.
+fn methods_of(family: &[Entry]) -> String {
+    let (mut methods, mut exceptions) = (Vec::new(), Vec::new());
+    for entry in family {
+        let Analysis { name, refuses, resolves, .. } = entry.analysis;
+        entry.analysis.all_methods().for_each(|method| file_under(&mut methods, method_row(method), *name));
+        for (label, which) in [("no method takes", refuses), ("every method takes", resolves)] {
+            if !which.is_empty() {
+                file_under(&mut exceptions, format!("{label} {}", designs(which)), *name);
+            }
+        }
+    }
+    let name = |entry: &Entry| entry.analysis.name;
+    let (general, special): (Vec<Entry>, Vec<Entry>) =
+        family.iter().partition(|entry| 3 * entry.analysis.all_methods().count() >= methods.len());
+    let row = |(mut row, served): (Vec<String>, Vec<&str>)| {
+        let others: Vec<&str> = general.iter().map(name).filter(|name| !served.contains(name)).collect();
+        match others.len() {
+            0 => {}
+            count if count < served.len() => write!(row[1], " Not for {}.", code(others)).unwrap(),
+            _ => write!(row[1], " Only for {}.", code(served)).unwrap(),
+        }
+        row
+    };
+    let mut section = format!("\n### For `{}`", family[0].analysis.name);
+    if family.len() > 1 {
+        write!(section, " and its relatives\n\nThese are {}.", code(family[1..].iter().map(name))).unwrap();
+    }
+    section += "\n\n";
+    section +=
+        &markdown(&["Method", "What it is", "Options", "Designs", "Variance"], methods.into_iter().map(row));
+    let mut notes = String::new();
+    for entry in special {
+        let methods = code(entry.analysis.all_methods().map(|method| method.name));
+        writeln!(notes, "- `{}` has only {methods}.", name(&entry)).unwrap();
+    }
+    for (rule, analyses) in exceptions {
+        writeln!(notes, "- {}: {rule}.", code(analyses)).unwrap();
+    }
+    if notes.is_empty() { section } else { section + "\n" + &notes }
 }
 
 /// Groups keep the order in which their keys first came.
@@ -195,8 +256,8 @@ fn reference() -> String {
          and over horizons {}. \
          A `_difference` analysis pairs markers on the same rows, and takes `compare`. \
          Of two default methods, the second is for an outcome without times.\n\n{}\n## Methods\n\n\
-         An analysis has the methods of each heading that names it. Every method takes weights and clusters, and refuses \
-         any design that is not listed. Where no variance is listed, intervals come from resampling.\n",
+         Every method takes weights and clusters, and refuses \
+         any design that is not listed. Where no variance is listed, any intervals come from resampling.\n",
         code(OF_EVERY_ANALYSIS.iter().map(|spec| spec.name)),
         code(OF_INFERENCE.iter().map(|spec| spec.name)),
         code(OF_HORIZONS.iter().map(|spec| spec.name)),
@@ -205,20 +266,7 @@ fn reference() -> String {
             entries().map(analysis_row)
         ),
     );
-    // Each method is listed once, with the others that serve the same analyses.
-    let mut methods = Vec::new();
-    for entry in entries() {
-        entry
-            .analysis
-            .all_methods()
-            .for_each(|method| file_under(&mut methods, method_row(entry, method), entry.name()));
-    }
-    let mut families = Vec::new();
-    methods.into_iter().for_each(|(row, analyses)| file_under(&mut families, analyses, row));
-    for (analyses, rows) in families {
-        let table = markdown(&["Method", "What it is", "Options", "Designs", "Variance"], rows);
-        write!(page, "\n### For {}\n\n{table}", code(analyses)).unwrap();
-    }
+    page.extend(families().iter().map(|family| methods_of(family)));
     for (title, head) in [
         ("Options", &["Name", "Summary", "Values", "Default", "Scope"][..]),
         ("Roles", &["Name", "Summary"]),

@@ -120,7 +120,7 @@ The differences are {opt auc_difference}, {opt integrated_auc_difference},
 {synopt:{opt entry(varname)}}entry time; default is {cmd:_t0} in st data{p_end}
 {synopt:{opt id(varname)}}subject; default is that of {cmd:stset}{p_end}
 {synopt:{opt visit(varname)}}analysis time at which each record's markers were measured; needs {opt id()}{p_end}
-{synopt:{opt all}}do not keep to the sample that the model was fitted to{p_end}
+{synopt:{opt all}}use observations outside the estimation sample too{p_end}
 
 {syntab:Results}
 {synopt:{opt frame(name[, replace])}}copy the table to a frame{p_end}
@@ -187,11 +187,11 @@ Accuracy there is optimistic; {cmd:survroc internal_validation} corrects that.
 
 {pstd}
 Stata does not keep a baseline hazard, so type {cmd:survroc freeze} before you load new data. It lasts until
-you leave Stata or type {cmd:survroc clear}. Set the new data on the same time scale.
+you leave Stata or type {cmd:survroc clear}. {cmd:stset} the new data with the same time scale.
 
 {pstd}
 {cmd:r2}, and other methods that can only fit the model themselves, run on exactly the estimation sample
-of {cmd:stcox}, with its way of handling ties. Elsewhere they refuse.
+of {cmd:stcox}, with its way of handling ties. On other samples they give an error.
 
 
 {marker options}{...}
@@ -324,7 +324,8 @@ intervals, whereas {cmd:survroc} computes those of an AUC or a C on the logit sc
 {syntab:Matrices, for up to 800 estimates}
 {synopt:{cmd:r(table)}}rows {cmd:b}, {cmd:se}, {cmd:z}, {cmd:pvalue}, {cmd:ll}, {cmd:ul}, then the table's other numbers{p_end}
 {synopt:{cmd:r(b)}}the estimates; {cmd:age:t365_5} is that of {cmd:age} at time 365.5{p_end}
-{synopt:{cmd:r(V)}}their covariance; a large job, groups and {cmd:validate} need option {opt covariance} for it{p_end}
+{synopt:{cmd:r(V)}}their covariance; type option {opt covariance} for it with groups, {cmd:validate},
+over 100 estimates or very large data{p_end}
 {p2colreset}{...}
 
 

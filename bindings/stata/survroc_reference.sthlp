@@ -223,7 +223,7 @@ cut-off. (wolf){p_end}
 For {cmd:survival}{p_end}
 {synoptset 28}{...}
 {synoptline}
-{synopt:{cmd:kaplan_meier}}The product-limit estimate; with competing causes, 1 less the
+{synopt:{cmd:kaplan_meier}}The product-limit estimate; with competing causes, 1 minus the
 Aalen-Johansen risk.{p_end}
 {synoptline}
 
@@ -231,7 +231,7 @@ Aalen-Johansen risk.{p_end}
 For {cmd:risk}{p_end}
 {synoptset 28}{...}
 {synoptline}
-{synopt:{cmd:aalen_johansen}}The cumulative incidence; without competing causes, 1 less the
+{synopt:{cmd:aalen_johansen}}The cumulative incidence; without competing causes, 1 minus the
 Kaplan-Meier estimate. (kaplan_meier){p_end}
 {synoptline}
 
@@ -533,7 +533,8 @@ measured.{p_end}
 {synopt:{opt survival(choice)}}The estimate of survival from which a censored row's risk is taken.
 Takes one of kaplan_meier, nelson_aalen. Default: kaplan_meier.{p_end}
 {synopt:{opt tau(#)}}Only events at or before this time count. By default there is no limit, but
-Uno's C stops where the chance of still being followed falls below a fifth.{p_end}
+Uno's C stops where the chance of still being followed falls below a fifth of its value at the first
+event.{p_end}
 {synopt:{opt threads(#)}}The most threads to use; by default, one for each core. Results do not
 depend on it.{p_end}
 {synopt:{opt threshold(numlist)}}The predicted risks from which one would treat, for the net benefit.
@@ -544,7 +545,7 @@ simultaneous. Default: events_first.{p_end}
 {synopt:{opt time_unit(text)}}The unit of time for axes and legends, such as years.{p_end}
 {synopt:{opt title(text)}}A title above the figure. By default it has none.{p_end}
 {synopt:{opt to(#)}}The end of the interval. By default, the last event time that has a control,
-before the chance of still being followed falls below a fifth.{p_end}
+before the chance of still being followed falls below a fifth of its value at the first event.{p_end}
 {synopt:{opt unresolved(choice)}}Whether a visit that is censored within static_horizon counts as a
 mixture of case and control, or is left out. Takes one of mixture, drop. Default: mixture.{p_end}
 {synopt:{opt variance(choice)}}Where standard errors come from. By default it is a method's analytic

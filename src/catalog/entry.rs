@@ -233,7 +233,7 @@ impl Entry {
     pub fn summary(self) -> String {
         if self.difference {
             return format!(
-                "Paired differences of {} between markers: the later less the earlier.",
+                "Paired differences of {} between markers: the later minus the earlier.",
                 self.analysis.name
             );
         }

@@ -28,7 +28,7 @@ vocabulary! {
         Competing "competing" "The number of rows with another cause by the horizon.",
 
         Cutoff "cutoff" "A row is positive when its marker is above this value (below, with direction=lower). With cutoff_rule=at_or_above, also when it equals it.",
-        Corrected "corrected" "The estimate at a chosen cut-off, less its optimism. The interval lies around it.",
+        Corrected "corrected" "The estimate at a chosen cut-off, minus its optimism. The interval lies around it.",
         Sensitivity "sensitivity" "The share of cases that are positive.",
         Specificity "specificity" "The share of controls that are negative.",
         FalsePositiveRate "false_positive_rate" "1 - specificity, as it was given.",

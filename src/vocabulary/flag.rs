@@ -10,7 +10,7 @@ vocabulary! {
         Identical "identical" "The two markers give the same result on every row.",
         FailedReplicates "failed_replicates" "Some bootstrap replicates or folds gave no estimate and were left out; the column failed counts them.",
 
-        Backward "backward" "Higher values go with lower risk. If that is expected, give this marker the other direction; for a risk, give 1 less the survival probability.",
+        Backward "backward" "Higher values go with lower risk. If that is expected, give this marker the other direction; for a risk, give 1 minus the survival probability.",
         ConstantMarker "constant_marker" "The marker has one value, so it cannot discriminate.",
         DependentCensoring "dependent_censoring" "Censoring depends on the marker (score test, p < 0.01), which this estimator assumes it does not. Use method=conditional_ipcw, or for Uno's C censoring_model=rank. With delayed entry no method allows for it.",
 

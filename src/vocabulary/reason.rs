@@ -30,7 +30,7 @@ vocabulary! {
         NoCutoffs "no_cutoffs" "No cut-off has cases and controls on both of its sides.",
 
         TooFew "too_few" "No interval: fewer than two cases or controls cannot give a variance.",
-        TooFewUnits "too_few_units" "No test: it has more degrees of freedom than there are clusters or cases in effect. Test fewer things at once.",
+        TooFewUnits "too_few_units" "No test: it has more degrees of freedom than the effective number of clusters or cases. Test fewer things at once.",
         OneCluster "one_cluster" "No interval: one cluster cannot give a variance.",
         Boundary "boundary" "No interval: the estimate is at the end of its range, where its variance is estimated as 0.",
         NoVariation "no_variation" "No interval: the estimate does not vary with these data.",

@@ -369,3 +369,15 @@ fn a_roc_legend_has_the_interval_of_the_auc() {
         assert!(legend.starts_with(&format!("x: AUC {estimate:.3} ({lower:.3}, {upper:.3})")), "{legend}");
     }
 }
+
+#[test]
+fn treating_all_is_drawn_even_for_one_threshold() {
+    let data = random::exponential(300, 4).map("x", |x| 1.0 / (1.0 + (-x).exp()));
+    let risk = data.run("risk", &[], &[5.0], "").estimate();
+    let benefit = data.run("net_benefit", &["x"], &[5.0], "method=ipcw; threshold=0.3");
+    let (label, line) = layers(&benefit, &[], "dashed_guide").remove(0);
+    assert!(label == "Treat all" && line.len() > 1);
+    for (threshold, benefit, _) in line {
+        assert_close(&[benefit], &[risk - (1.0 - risk) * threshold / (1.0 - threshold)], 2e-3);
+    }
+}

@@ -169,3 +169,28 @@ fn a_stratum_whose_cases_have_no_control_is_flagged() {
     let is_flagged = |data: &Data| data.run("auc", &["x"], &[5.0], "").flagged(0, "groups_left_out");
     assert!(!is_flagged(&data) && is_flagged(&data.rows((0..data.len()).filter(is_kept))));
 }
+
+#[test]
+fn thousands_of_small_strata_give_the_results_of_their_pairs() {
+    const ROWS: usize = 20_000;
+    let data = random::exponential(ROWS, 6).with("stratum", (0..ROWS).map(|row| (row % (ROWS / 4)) as f64));
+    let [time, status, x] = ["time", "status", "x"].map(|name| data.column(name));
+    let members = |stratum: usize| (stratum..ROWS).step_by(ROWS / 4);
+    let (mut sum, mut total) = (0.0, 0.0);
+    for case in (0..ROWS).filter(|&row| time[row] <= 5.0 && status[row] == 1.0) {
+        let controls = || members(case % (ROWS / 4)).filter(|&row| time[row] > 5.0);
+        if controls().count() > 0 {
+            sum += controls().filter(|&row| x[case] > x[row]).count() as f64 / controls().count() as f64;
+            total += 1.0;
+        }
+    }
+    assert_close(&[data.run("auc", &["x"], &[5.0], "method=naive").estimate()], &[sum / total], 1e-12);
+
+    let curves = data.run("survival", &[], &[3.0, 5.0], "");
+    for stratum in [0, 1023, 1024, 4999] {
+        let alone = data.rows(members(stratum)).without("stratum").run("survival", &[], &[3.0, 5.0], "");
+        for column in ["estimate", "se", "at_risk"] {
+            assert_close(&curves.numbers(column)[2 * stratum..][..2], alone.numbers(column), 0.0);
+        }
+    }
+}

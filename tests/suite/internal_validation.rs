@@ -315,3 +315,27 @@ fn a_model_of_noise_gets_no_sharp_slope_and_its_distances_are_in_order() {
         assert!(e50 <= e90 && e90 <= emax && ici <= emax);
     }
 }
+
+#[test]
+fn the_bootstrap_says_when_a_model_is_mostly_noise() {
+    let noise: Vec<String> = (0..15).map(|term| format!("z{term}")).collect();
+    let is_flagged = |first: &str, sample: u64| {
+        let mut data = random::exponential(200, sample);
+        for (name, seed) in noise.iter().zip(100 * (sample + 1)..) {
+            data = data.with(name, random::exponential(200, seed).column("y").to_vec());
+        }
+        let terms: Vec<&str> = [first].into_iter().chain(noise.iter().map(String::as_str)).collect();
+        data.run("internal_validation", &terms, &[5.0], "replicates=30").flagged(0, "optimistic")
+    };
+    let [with_signal, without] =
+        ["x", "y"].map(|first| (0..10).filter(|&sample| is_flagged(first, sample)).count());
+    assert!(with_signal == 0 && without >= 7, "{with_signal} and {without} of 10");
+}
+
+#[test]
+fn folds_of_one_row_cannot_rank() {
+    let output = run(&random::exponential(60, 3), "resampling=cross_validation; folds=60; repeats=1");
+    let reason =
+        |measure| output.text("reason", (0..).find(|&row| output.text("measure", row) == measure).unwrap());
+    assert_eq!([reason("auc"), reason("brier")], ["small_folds", ""]);
+}

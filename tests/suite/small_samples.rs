@@ -122,3 +122,57 @@ fn weighted_summaries_stop_where_follow_up_becomes_thin() {
         ["", "method=uno"].map(|options| uncensored.run("concordance", &["x"], &[], options));
     assert_close(&[uno.estimate()], &[harrell.estimate()], 1e-12);
 }
+
+/// Of 20 cases and 40 controls, so many have a higher risk under the new model and the rest a lower one.
+fn reclassified(cases_up: usize, controls_up: usize) -> Data {
+    let is_up = |row: usize| if row < 20 { row < cases_up } else { row - 20 < controls_up };
+    Data::default()
+        .with("status", (0..60).map(|row| f64::from(row < 20)))
+        .with("x", [0.3; 60])
+        .with("y", (0..60).map(|row| if is_up(row) { 0.5 } else { 0.2 }))
+}
+
+#[test]
+fn the_nri_takes_newcombes_limits_when_few_move_one_way() {
+    // Newcombe (1998), method 10: the difference of two shares from their Wilson limits.
+    let wilson = |share: f64, trials: f64, z: f64| {
+        let half = z * (share * (1.0 - share) / trials + z * z / (4.0 * trials * trials)).sqrt();
+        [-half, half].map(|half| (share + z * z / (2.0 * trials) + half) / (1.0 + z * z / trials))
+    };
+    for cases_up in [18, 20] {
+        let output = reclassified(cases_up, 12).run("nri", &["x", "y"], &[], "");
+        let (cases, controls, z) = (cases_up as f64 / 20.0, 0.3, 1.959_963_984_540_054);
+        let (of_cases, of_controls) = (wilson(cases, 20.0, z), wilson(controls, 40.0, z));
+        let below = (cases - of_cases[0]).hypot(of_controls[1] - controls);
+        let above = (of_cases[1] - cases).hypot(controls - of_controls[0]);
+        let nri = 2.0 * (cases - controls);
+        assert_close(&output.numbers("lower")[..2], &[nri - 2.0 * below, 2.0 * of_cases[0] - 1.0], 1e-9);
+        assert_close(&output.numbers("upper")[..2], &[nri + 2.0 * above, 2.0 * of_cases[1] - 1.0], 1e-9);
+    }
+    let data = reclassified(17, 25);
+    let p_value = data.run("nri", &["x", "y"], &[], "").numbers("p_value")[0];
+    let touching = data.run("nri", &["x", "y"], &[], &format!("level={}", 1.0 - p_value));
+    assert_close(&touching.numbers("lower")[..1], &[0.0], 1e-8);
+}
+
+#[test]
+fn a_weight_that_dominates_costs_the_log_rank_test_its_certainty() {
+    let data = exponential(600, 4).with("weight", [2.0; 600]);
+    let case = (0..600).find(|&row| data.column("status")[row] == 1.0).unwrap();
+    let flagged =
+        |data: &Data| data.run("log_rank", &[], &[], "group_by=y; breaks=0").flagged(0, "few_cases");
+    assert_eq!([flagged(&data), flagged(&data.set("weight", case, 1e4))], [false, true]);
+}
+
+#[test]
+fn the_top_of_a_calibration_curve_is_flagged_when_few_are_followed_there() {
+    let data = exponential(600, 2).map("x", |x| 1.0 - (-0.5 * (0.8 * x).exp()).exp());
+    let leaves = |row: usize| data.column("x")[row] > 0.6 && data.column("time")[row] > 3.0 && row % 8 > 0;
+    let thinned = data
+        .with("time", (0..600).map(|row| if leaves(row) { 3.0 } else { data.column("time")[row] }))
+        .with("status", (0..600).map(|row| if leaves(row) { 0.0 } else { data.column("status")[row] }));
+    let curve = thinned.run("smooth_calibration", &["x"], &[5.0], "method=ipcw");
+    assert_eq!([10, 32].map(|row| curve.flagged(row, "few_cases")), [false, true]);
+    let groups = thinned.run("calibration_curve", &["x"], &[5.0], "method=ipcw");
+    assert_eq!([4, 8].map(|row| groups.flagged(row, "few_cases")), [false, true]);
+}

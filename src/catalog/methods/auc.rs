@@ -18,7 +18,7 @@ static TO: OptionSpec = OptionSpec::new(
     "to",
     Kind::Number(Range::POSITIVE),
     "",
-    "The end of the interval. By default, the last event time that has a control, before the chance of still being followed falls below a fifth.",
+    "The end of the interval. By default, the last event time that has a control, before the chance of still being followed falls below a fifth of its value at the first event.",
 );
 
 pub static ANALYSES: &[Analysis] = &[

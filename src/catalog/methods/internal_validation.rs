@@ -63,7 +63,7 @@ pub static ANALYSES: &[Analysis] = &[Analysis {
     needs_resampling: is_bootstrap,
     ..Analysis::new(
         "internal_validation",
-        "The rows of validate for the Cox or logistic model of all the markers, as they will be on new subjects: corrected for optimism, or for each group that is left out of the fit.",
+        "The measures of validate for the Cox or logistic model of all the markers, either corrected for optimism or computed in each group that is left out of the fit.",
         &[METHODS],
         Job::Estimates(plan),
     )

@@ -30,7 +30,7 @@ pub static ANALYSES: &[Analysis] = &[
         aliases: &["ipa"],
         ..of_risks(
             "scaled_brier",
-            "1 less the ratio of the Brier score to that of the observed risk given to everybody.",
+            "1 minus the ratio of the Brier score to that of the observed risk given to everybody.",
             |request| require_everybody(request).and_then(|()| Plan::of(SCALED_BRIER)),
         )
     },
@@ -55,7 +55,7 @@ pub static ANALYSES: &[Analysis] = &[
     },
     of_risks(
         "discrimination_slope",
-        "The mean predicted risk of cases (integrated sensitivity) less that of controls (integrated 1 - specificity).",
+        "The mean predicted risk of cases (integrated sensitivity) minus that of controls (integrated 1 - specificity).",
         |_| Plan::of(DISCRIMINATION_SLOPE),
     ),
 ];

@@ -47,7 +47,7 @@ pub static ANALYSES: &[Analysis] = &[
         "The probability of not having had the event, for each group, at each horizon or else as a whole curve.",
         &[&[product_limit(
             "kaplan_meier",
-            "The product-limit estimate; with competing causes, 1 less the Aalen-Johansen risk.",
+            "The product-limit estimate; with competing causes, 1 minus the Aalen-Johansen risk.",
         )]],
         Job::Estimates(|request| curves(request, Probability::Survival)),
     ),
@@ -58,7 +58,7 @@ pub static ANALYSES: &[Analysis] = &[
             aliases: &["kaplan_meier"],
             ..product_limit(
                 "aalen_johansen",
-                "The cumulative incidence; without competing causes, 1 less the Kaplan-Meier estimate.",
+                "The cumulative incidence; without competing causes, 1 minus the Kaplan-Meier estimate.",
             )
         }]],
         Job::Estimates(|request| curves(request, Probability::Risk)),

@@ -96,7 +96,7 @@ pub static TAU: OptionSpec = OptionSpec::new(
     "tau",
     Kind::Number(Range::new(|tau| tau >= 0.0, "at least 0")),
     "",
-    "Only events at or before this time count. By default there is no limit, but Uno's C stops where the chance of still being followed falls below a fifth.",
+    "Only events at or before this time count. By default there is no limit, but Uno's C stops where the chance of still being followed falls below a fifth of its value at the first event.",
 );
 
 pub static COX_TIES: OptionSpec = OptionSpec::new(

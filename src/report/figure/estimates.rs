@@ -176,6 +176,7 @@ impl Chart<'_> {
                 let all = guides.iter().flat_map(|guide| &guide.line).map(|point| point.1);
                 // Harm has no lower limit, and would flatten the part that matters.
                 let top = ys.chain(all).fold(0.01, f64::max);
+                guides.iter_mut().for_each(extend_lone_threshold);
                 guides.push(level("Treat none", 0.0));
                 (Axis::around("Risk threshold", xs), Axis::around("Net benefit", [-top / 4.0, top]), guides)
             }
@@ -244,4 +245,13 @@ fn steps<T: Copy>(values: impl Iterator<Item = T>, corner: impl Fn(T, T) -> T) -
     let mut held = None;
     let with_corner = |next: T| held.replace(next).map(|held| corner(held, next)).into_iter().chain([next]);
     values.flat_map(with_corner).try_vec()
+}
+
+/// One point makes no line, but it tells the risk r, and treating all gains (r - t) / (1 - t) at any threshold t.
+fn extend_lone_threshold(treat_all: &mut Guide) {
+    if let [(threshold, benefit)] = treat_all.line[..] {
+        let risk = threshold + benefit * (1.0 - threshold);
+        let thresholds = (0..200).map(|step| f64::from(step) / 200.0);
+        treat_all.line = thresholds.map(|other| (other, (risk - other) / (1.0 - other))).collect();
+    }
 }
