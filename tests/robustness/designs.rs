@@ -136,6 +136,7 @@ fn a_copy_within_a_cluster_adds_no_information() {
             job.gives_estimates()
                 && job.method.variances.contains(&Formula::Jackknife)
                 && !job.is(&["roc_points"])
+                && !job.has_varying_effect()
                 && !job.refits()
                 && !(job.method.name == "conditional_ipcw"
                     && job.is(&["integrated_auc", "calibration_curve", "idi", "nri"]))

@@ -139,11 +139,19 @@ impl Job {
         self.method.summary.starts_with("Cumulative/dynamic")
     }
 
+    /// It then has no analytic variance.
+    pub fn has_varying_effect(&self) -> bool {
+        ["effect=local_cox", "effect=schoenfeld"].iter().any(|effect| self.options.contains(effect))
+    }
+
     /// With the options that have no default.
     pub fn all_options(&self, data: &Data) -> String {
         // The default number of replicates would make every law slow.
         let is_resampled = self.gives_estimates()
-            && (self.method.variances.is_empty() || self.is(&["cutoff"]) || self.options.contains("select"))
+            && (self.method.variances.is_empty()
+                || self.is(&["cutoff"])
+                || self.options.contains("select")
+                || self.has_varying_effect())
             && !["variance", "influence"].iter().any(|option| self.options.contains(option))
             && !(self.at.is_empty() && self.entry.horizons(self.method) == Horizons::OrEventTimes);
         let needed = [
