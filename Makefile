@@ -8,7 +8,7 @@
 # make test-platforms  test on old Linux, and on emulated Windows and Arm
 # make test-limits     run every estimator on large data: short of memory, and waiting to be cancelled
 # make bench-peers  time other packages on the same data, installing them under target/
-# make bench-hosts  time the main jobs through each binding
+# make bench-hosts  time the main jobs through each binding: [ARGS=...] [PLATFORM=windows]
 # make study     measure bias, coverage, size and power by simulation
 # make generate  rewrite the header, the reference page, the list of names and the third-party notices
 #

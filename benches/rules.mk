@@ -3,10 +3,11 @@ PEERS ?= target/peers
 PEER_JOBS := default_auc ipcw_auc harrell uno cox_10 brier validate internal_validation cd1_curve cd2_curve
 .PHONY: bench-hosts bench-peers lint-peers
 
-bench-hosts: runner-c $(addprefix runner-,$(BINDINGS))
+BENCH_HOSTS := c $(if $(filter native,$(PLATFORM)),$(BINDINGS),$(filter-out julia,$(BINDINGS)))
+bench-hosts: $(addprefix runner-,$(BENCH_HOSTS))
 	@mkdir -p target/bench
-	$(CARGO) run --release --package survroc-bench -- default_auc harrell cox_10 ipcw_curve --rows 1000,100000 \
-	    --save target/bench --hosts c,julia,stata,sas
+	$(CARGO) run --release --package survroc-bench -- $(or $(ARGS),default_auc harrell cox_10 validate ipcw_curve) \
+	    --save target/bench --runners $(BUILD)/hosts --hosts $$(echo $(BENCH_HOSTS) | tr ' ' ,)
 
 $(PEERS)/python/installed:
 	python3 -m venv $(@D)

@@ -6,11 +6,9 @@ use std::process::Command;
 
 use crate::data::{self, Column};
 
-const RUNS: usize = 40;
-
 /// The seconds of the fastest run. The columns must have been saved in `folder`.
 pub fn fastest(
-    host: &str,
+    runner: &Path,
     folder: &Path,
     columns: &[Column],
     analysis: &str,
@@ -27,10 +25,9 @@ pub fn fastest(
     for (name, value) in settings.split(';').filter_map(|setting| setting.split_once('=')) {
         writeln!(job, "option\t{}\t{value}", name.trim())?;
     }
-    let jobs = folder.join("jobs");
-    std::fs::write(&jobs, (job + "run\n").repeat(RUNS))?;
-    let answers =
-        String::from_utf8(Command::new(format!("target/hosts/{host}/runner")).arg(jobs).output()?.stdout)?;
+    let (jobs, runs) = (folder.join("jobs"), (1_000_000 / columns[0].values.len()).clamp(4, 40));
+    std::fs::write(&jobs, (job + "run\n").repeat(runs))?;
+    let answers = String::from_utf8(Command::new(runner).arg(jobs).output()?.stdout)?;
     let seconds = answers.lines().filter_map(|line| line.strip_prefix("seconds\t")?.parse().ok());
     seconds.reduce(f64::min).ok_or_else(|| answers.lines().next().unwrap_or("no answer").into())
 }

@@ -2,7 +2,7 @@
 //! library takes to sort as many normal doubles on one thread, in the same run.
 //!
 //! make bench ARGS="[part of a job's name ...] [--rows 1000,1000000] [--shape days,weighted|all]
-//!                  [--horizons 500] [--threads 1] [--save FOLDER [--hosts c,julia,stata,sas]]"
+//!                  [--horizons 500] [--threads 1] [--save FOLDER [--hosts c,julia,stata,sas] [--runners FOLDER]]"
 //!
 //! `--save` writes the data for the peers and the hosts. A design that a method refuses gives no line.
 
@@ -98,7 +98,8 @@ fn measure(
     let settings = format!("{}; {}; {threads}", job.options, data::options(shape));
     if !host.is_empty() {
         let folder = folder.ok_or("--hosts needs --save")?;
-        return Ok((host::fastest(host, folder, &columns, job.analysis, &horizons, &settings)?, None));
+        let runner = Path::new(arguments.list("runners", "target/hosts")[0]).join(host).join("runner");
+        return Ok((host::fastest(&runner, folder, &columns, job.analysis, &horizons, &settings)?, None));
     }
     let run = || c_api::run(&columns, job.analysis, &horizons, &settings, &threads);
     // Counting allocations slows a run, so this one is not timed.
