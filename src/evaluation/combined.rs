@@ -19,6 +19,11 @@ pub fn by_group(
     analyse: impl Fn(Sample) -> Result<Results> + Sync,
 ) -> Result<Results> {
     let each = Parts::new(sample, &groups.codes(&sample.cohort)?)?.map(work, |part, _| analyse(part))?;
+    under_groups(each, groups)
+}
+
+/// The results of each group, one after another, with the group as their first key.
+pub fn under_groups(each: Vec<Results>, groups: &Partition) -> Result<Results> {
     Results::stacked(each, &keys_of(&[&Dimension::labels(Column::Stratum, groups.labels.iter().cloned())?])?)
 }
 
