@@ -26,6 +26,10 @@ pub struct Ranks {
     pub count: usize,
 }
 
+pub fn values_of(columns: &[Arc<Marker>]) -> Vec<&[f64]> {
+    columns.iter().map(|column| column.values.as_slice()).collect()
+}
+
 impl Marker {
     pub fn new(name: Arc<str>, values: Vec<f64>, sign: f64) -> Self {
         Self { name, values, sign, labels: None, ranks: OnceLock::new() }

@@ -28,7 +28,7 @@ pub use dataset::{Dataset, DatasetRules, Selection};
 pub use follow_up::FollowUp;
 pub use groups::Groups;
 pub use horizon::{Counts, Horizon};
-pub use marker::{Marker, Ranks};
+pub use marker::{Marker, Ranks, values_of};
 pub use new_rows::NewRows;
 pub use partition::Partition;
 pub use parts::Parts;

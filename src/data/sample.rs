@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cohort::{Cohort, Weights};
-use super::marker::Marker;
+use super::marker::{Marker, values_of};
 use super::rounding::Given;
 use crate::error::{Error, Result};
 use crate::numeric::{TryVec, Work, memory, sort};
@@ -81,7 +81,7 @@ impl Sample {
     }
 
     pub fn marker_values(&self) -> Vec<&[f64]> {
-        self.markers.iter().map(|marker| marker.values.as_slice()).collect()
+        values_of(&self.markers)
     }
 
     /// The same cohort with other markers.

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use super::model::Model;
+use super::cox_models::Model;
 use super::{Context, Evaluate, Grid, Measure};
 use crate::data::{Cohort, Ranks};
 use crate::error::Result;
@@ -88,8 +88,8 @@ impl GonenHeller {
             of_fit = units.scores(plus_fit(memory::zeroed(cohort.len())?)?)?;
         }
         if !is_robust {
-            let factor =
-                (model.cox.variance_along(&gradient) / dot(&of_fit, &of_fit).max(f64::MIN_POSITIVE)).sqrt();
+            let variance = model.cox.coefficients.scores(&gradient).norm_squared();
+            let factor = (variance / dot(&of_fit, &of_fit).max(f64::MIN_POSITIVE)).sqrt();
             of_fit.iter_mut().for_each(|score| *score *= factor);
         }
         let scores = units.scores(direct)?.into_iter().chain(of_fit).try_vec()?;

@@ -4,16 +4,15 @@
 pub mod brier;
 pub mod calibration;
 pub mod coefficients;
-pub mod compared_models;
 pub mod concordance;
 mod context;
+pub mod cox_models;
 pub mod difference;
 pub mod explained;
 pub mod gonen_heller;
 mod grid;
 pub mod idi;
 pub mod landmark;
-pub mod model;
 pub mod net_benefit;
 pub mod nri;
 pub mod outcome;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::aalen::Aalen;
 use super::cox::{Cox, Ties};
 use super::risk_sets::RiskSets;
-use crate::data::Marker;
+use crate::data::{Marker, values_of};
 use crate::error::Result;
 use crate::numeric::{TryVec, Work};
 
@@ -28,10 +28,6 @@ pub struct HazardModel {
 enum CoxOrAalen {
     Cox(Box<Cox>),
     Aalen(Aalen),
-}
-
-pub fn values_of(columns: &[Arc<Marker>]) -> Vec<&[f64]> {
-    columns.iter().map(|column| column.values.as_slice()).collect()
 }
 
 impl HazardModel {

@@ -11,7 +11,7 @@ use crate::catalog::variance::Formula;
 use crate::data::Sample;
 use crate::error::{Error, Result};
 use crate::measures::Measure;
-use crate::measures::compared_models::CoxModels;
+use crate::measures::cox_models::CoxModels;
 use crate::measures::explained::{
     IdiOfCoxModels, LikelihoodR2, Loss, ModelSummary, OfCoxModels, PredictionError,
 };

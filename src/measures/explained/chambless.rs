@@ -6,13 +6,12 @@
 //! At each row's own time (Wolf 2011), p is the risk by that time, the events are the cases, and the
 //! censored rows the controls. The size of the result depends on the censoring.
 
-use crate::data::Horizon;
+use crate::data::{Horizon, values_of};
 use crate::error::Result;
 use crate::inference::{Estimate, Pass, Scale};
+use crate::measures::cox_models::Model;
 use crate::measures::idi::{BOTH, Separation};
-use crate::measures::model::Model;
 use crate::models::cox;
-use crate::models::hazard::values_of;
 use crate::numeric::{TryVec, Work, memory};
 use crate::weighting::Pair;
 
@@ -26,7 +25,9 @@ pub struct OwnRisks<'a> {
 
 impl<'a> OwnRisks<'a> {
     pub fn new(model: &'a Model, horizon: &Horizon, work: &Work) -> Result<Self> {
-        let (risks, weight) = (model.risks(horizon, work)?, &model.cohort().weight);
+        let (log_baseline, predictor) = (model.cox.log_baseline_at(0, horizon), model.cox.linear_predictor());
+        let risks = work.tabulate(predictor.len(), |row| cox::risk(log_baseline + predictor[row]))?;
+        let weight = &model.cohort().weight;
         let masses =
             risks.iter().enumerate().map(|(row, &risk)| Pair::new(risk, 1.0 - risk) * weight.of(row));
         let separation = Separation::of(&masses.try_vec()?, &risks)?;

@@ -4,7 +4,7 @@
 //! weights to the few curves at interpolation nodes, typically a hundred, and only those are followed.
 
 use crate::error::Result;
-use crate::measures::model::Model;
+use crate::measures::cox_models::Model;
 use crate::numeric::{TryVec, Work, interpolation};
 
 /// One curve, and the rows that follow it.

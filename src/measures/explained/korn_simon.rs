@@ -8,7 +8,7 @@ use super::curves::each_curve;
 use crate::data::Sample;
 use crate::error::Result;
 use crate::inference::{Estimate, Scale};
-use crate::measures::model::Model;
+use crate::measures::cox_models::Model;
 use crate::numeric::{self, TryVec, Work, memory};
 use crate::vocabulary::{Column, Flag, Reason};
 
@@ -22,15 +22,14 @@ impl Loss {
     /// τ is by default the last event time, and at most the end of follow-up.
     pub fn r2(self, model: &Model, sample: &Sample, tau: Option<f64>, work: &Work) -> Result<Estimate> {
         let (cohort, sets) = (&*sample.cohort, &model.cox.sets);
-        let time_of = |step: usize| cohort.time[sets.steps[step].row as usize];
-        let tau = tau.unwrap_or_else(|| time_of(sets.steps.len() - 1)).min(cohort.time[cohort.len() - 1]);
+        let tau = tau.unwrap_or_else(|| sets.time(sets.steps.len() - 1)).min(cohort.time[cohort.len() - 1]);
         let horizon = sample.horizon(tau);
         let steps = sets.steps_before(0, horizon.through).len();
         if steps == 0 {
             return Err(Reason::NoCases.into());
         }
         // The share of τ that is left at each event time, and at τ.
-        let left = (0..steps).map(|step| 1.0 - time_of(step) / horizon.time).chain([0.0]).try_vec()?;
+        let left = (0..steps).map(|step| 1.0 - sets.time(step) / horizon.time).chain([0.0]).try_vec()?;
         let total = cohort.weight.sum(0..cohort.len());
         let (mut own_loss, mut mean_risk) = (0.0, memory::zeroed::<f64>(steps)?);
         each_curve(model, steps, work, |curve| {

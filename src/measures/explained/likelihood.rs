@@ -7,7 +7,7 @@
 
 use crate::error::Result;
 use crate::inference::{Estimate, Scale};
-use crate::measures::model::Model;
+use crate::measures::cox_models::Model;
 use crate::numeric::Work;
 
 #[derive(Clone, Copy)]

@@ -15,9 +15,8 @@ pub use prediction_error::PredictionError;
 
 use chambless::OwnRisks;
 
-use super::compared_models::CoxModels;
+use super::cox_models::{CoxModels, Model};
 use super::gonen_heller::GonenHeller;
-use super::model::Model;
 use super::outcome::each_or_missing;
 use super::{Context, Evaluate, Grid, Measure, idi};
 use crate::error::Result;

@@ -9,7 +9,7 @@ use super::curves::{SharedCurve, each_curve};
 use crate::data::{Cohort, Sample};
 use crate::error::Result;
 use crate::inference::{Estimate, Scale};
-use crate::measures::model::Model;
+use crate::measures::cox_models::Model;
 use crate::models::kaplan_meier::KaplanMeier;
 use crate::numeric::{self, TryVec, Work};
 use crate::vocabulary::{Column, Reason};

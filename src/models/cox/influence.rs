@@ -15,8 +15,6 @@
 //! η_i enters S just as log w_i does, so dθ/dη_i = g_i - c_i and dθ/dβ = Σ (g_i - c_i) x_i, which multiplies
 //! the first result. Efron's rule replaces 1/S and 1/S² by their means over the tied failures (`Means`).
 
-use nalgebra::DVector;
-
 use super::Cox;
 use crate::error::Result;
 use crate::models::risk_sets::stretches;
@@ -82,15 +80,11 @@ impl Cox {
         Ok(influence)
     }
 
+    /// The influence on the slope of one scaled covariate: the score residuals of its leverage x.
     fn influence_on_slope(&self, slope: usize, covariates: &[&[f64]]) -> Result<Vec<f64>> {
-        self.score_residuals(&self.coefficients.scaled_scores(slope), covariates)
-    }
-
-    /// The influence values of the function of the coefficients that has these scores: the score
-    /// residuals of its leverage x.
-    pub fn score_residuals(&self, scores: &DVector<f64>, covariates: &[&[f64]]) -> Result<Vec<f64>> {
+        let scores = self.coefficients.scaled_scores(slope);
         let (sets, point) = (&*self.sets, &self.point);
-        let mut x = self.coefficients.leverage(scores, covariates, sets.cohort.len())?;
+        let mut x = self.coefficients.leverage(&scores, covariates, sets.cohort.len())?;
         let mut sums = point.sum_over_rows(sets, |row| point.risk[row] * x[row])?;
         let exposure = point.exposure(sets)?;
         let exposure_times_mean = point.sum_over_steps(sets, |step| {

@@ -117,14 +117,6 @@ impl Cox {
         Ok(null.at(&[])?.log_likelihood)
     }
 
-    pub fn standard_error(&self, covariate: usize) -> f64 {
-        self.coefficients.standard_error(covariate)
-    }
-
-    pub fn variance_along(&self, gradient: &[f64]) -> f64 {
-        self.coefficients.scores(gradient).norm_squared()
-    }
-
     /// η = β'x - offset, for each row of the cohort.
     pub fn linear_predictor(&self) -> &[f64] {
         &self.point.predictor

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Marginal;
-use crate::data::{Counts, Horizon, Sample};
+use crate::data::{Counts, Horizon, Sample, values_of};
 use crate::error::Result;
 use crate::models::cox::Cox;
 use crate::models::kaplan_meier::KaplanMeier;
@@ -93,8 +93,7 @@ pub struct Hazard {
 
 impl Hazard {
     pub fn new(model: &Marginal, sample: &Sample, work: &Work) -> Result<Self> {
-        let covariates: Vec<&[f64]> =
-            model.covariates(sample).iter().map(|column| column.values.as_slice()).collect();
+        let covariates = values_of(model.covariates(sample));
         if covariates.is_empty() {
             let steps = KaplanMeier::new(&sample.cohort, work)?.steps;
             return Ok(Self {
