@@ -66,6 +66,27 @@ impl Logistic {
         })
     }
 
+    /// Each row's part of the score, apart from its covariates: a (1 - p) - b p.
+    pub fn residuals(&self, data: Observations, work: &Work) -> Result<Vec<f64>> {
+        let mut residuals = self.risks(data, work)?;
+        for (row, residual) in residuals.iter_mut().enumerate() {
+            *residual = data.cases[row] * (1.0 - *residual) - data.controls[row] * *residual;
+        }
+        Ok(residuals)
+    }
+
+    /// Each row's influence on one coefficient through its own masses, given its residual.
+    pub fn influence_on(
+        &self,
+        coefficient: usize,
+        data: Observations,
+        residuals: &[f64],
+    ) -> Result<Vec<f64>> {
+        let mut influence = self.leverage(&self.coefficients.unit_vector(coefficient), data)?;
+        influence.iter_mut().zip(residuals).for_each(|(influence, residual)| *influence *= residual);
+        Ok(influence)
+    }
+
     /// For a function θ with this gradient in the coefficients, each row's h such that
     /// dθ/da = (1 - p) h and dθ/db = -p h.
     pub fn leverage(&self, gradient: &[f64], data: Observations) -> Result<Vec<f64>> {

@@ -71,16 +71,13 @@ impl OutcomeModel {
 
     /// w dβ/dw of one coefficient. `covariates` are those of the fit.
     pub fn influence_on(&self, coefficient: usize, covariates: &[&[f64]], work: &Work) -> Result<Vec<f64>> {
-        let (model, cases, controls) = match self {
-            Self::Cox(cox) => return cox.influence_on(coefficient, covariates),
-            Self::Logistic { model, cases, controls } => (model, cases, controls),
-        };
-        let data = Observations { covariates, offset: None, cases, controls };
-        let mut influence = model.leverage(&model.coefficients.unit_vector(coefficient), data)?;
-        for (row, risk) in model.risks(data, work)?.into_iter().enumerate() {
-            influence[row] *= cases[row] * (1.0 - risk) - controls[row] * risk;
+        match self {
+            Self::Cox(cox) => cox.influence_on(coefficient, covariates),
+            Self::Logistic { model, cases, controls } => {
+                let data = Observations { covariates, offset: None, cases, controls };
+                model.influence_on(coefficient, data, &model.residuals(data, work)?)
+            }
         }
-        Ok(influence)
     }
 
     /// Fails if a covariate adds nothing, unless it is a constant, whose coefficient is 0.

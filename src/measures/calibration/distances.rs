@@ -63,7 +63,8 @@ pub fn summaries(regressions: &Regressions) -> Result<[Estimate; 4]> {
             (*sum, *near) = (*sum + gradient * is_near, *near + weight * is_near);
         }
     }
-    let (covariance, _) = covariance(&curve, &Units::new(cohort)?)?;
+    let units = Units::new(cohort)?;
+    let (covariance, _) = covariance(&curve, &units)?;
     let noise = noise(&curve, &covariance, scores, &counts)?;
     let estimate = |summary: usize| {
         let (value, (low, high), (sum, near)) = (values[summary], windows[summary], gradients[summary]);
@@ -78,9 +79,8 @@ pub fn summaries(regressions: &Regressions) -> Result<[Estimate; 4]> {
         let direct = (0..risks.len()).map(through_rows).try_vec()?;
         let direct = if by_masses { outcome.masses.pull_back(direct)? } else { direct };
         let influence = curve.add_influence(gradient.into(), direct);
-        let variance = Units::new(cohort)?
-            .scores(influence.iter().copied().try_vec()?)
-            .map(|scores| dot(&scores, &scores))?;
+        let variance =
+            units.scores(influence.iter().copied().try_vec()?).map(|scores| dot(&scores, &scores))?;
         let scale = Scale::Distance((noise[summary] / variance.sqrt()).max(1.0));
         Ok::<_, crate::error::Error>(Estimate::new(value, scale).with_spread(Spread::Influence(influence)))
     };
@@ -105,14 +105,17 @@ pub(super) fn covariance(curve: &SmoothCurve, units: &Units) -> Result<(Matrix3<
     Ok((Matrix3::from_fn(entry), greatest))
 }
 
+/// Of the curve at a point where it has this gradient in the coefficients.
+pub(super) fn standard_error(covariance: &Matrix3<f64>, gradient: [f64; 3]) -> f64 {
+    let gradient = Vector3::from(gradient);
+    gradient.dot(&(covariance * gradient)).max(0.0).sqrt()
+}
+
 /// The four summaries of the curve's standard error.
 fn noise(curve: &SmoothCurve, covariance: &Matrix3<f64>, scores: &[f64], counts: &[f64]) -> Result<[f64; 4]> {
     let middles = (0..NOISE_POINTS).map(|point| (point as f64 + 0.5) / NOISE_POINTS as f64);
     let shares: Vec<f64> = [0.0].into_iter().chain(middles).chain([1.0]).collect();
-    let error = |score: f64| {
-        let gradient = Vector3::from(curve.at(score).1);
-        gradient.dot(&(covariance * gradient)).max(0.0).sqrt()
-    };
+    let error = |score: f64| standard_error(covariance, curve.at(score).1);
     let errors: Vec<f64> = quantiles(scores, counts, &shares)?.into_iter().map(error).collect();
     let inner = &errors[1..=NOISE_POINTS];
     let percentiles = quantiles(inner, &[], &[0.5, 0.9])?;

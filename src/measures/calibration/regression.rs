@@ -147,14 +147,9 @@ impl<'a> Regressions<'a> {
             (0..=covariates.len()).take_while(|&term| !model.coefficients.is_redundant(term)).count();
         let mut influence = Vec::new();
         if self.outcome.pass.wants_influence() {
-            let mut residuals = model.risks(data, self.work)?;
-            for (row, residual) in residuals.iter_mut().enumerate() {
-                *residual = self.cases[row] * (1.0 - *residual) - self.controls[row] * *residual;
-            }
+            let residuals = model.residuals(data, self.work)?;
             influence = self.work.map(wanted.start..wanted.end.min(determined), residuals.len(), |term| {
-                let mut direct = model.leverage(&model.coefficients.unit_vector(term), data)?;
-                direct.iter_mut().zip(&residuals).for_each(|(direct, residual)| *direct *= residual);
-                self.outcome.masses.pull_back(direct)
+                self.outcome.masses.pull_back(model.influence_on(term, data, &residuals)?)
             })?;
         }
         Ok((model.coefficients[..determined].to_vec(), influence))

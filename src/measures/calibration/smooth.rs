@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use nalgebra::Vector3;
-
-use super::distances::covariance;
+use super::distances::{covariance, standard_error};
 use super::regression::{CalibrationModel, Regressions};
 use crate::data::{Counts, Horizon, Sample};
 use crate::error::{Result, estimable};
@@ -110,12 +108,7 @@ impl Measure for SmoothCalibration {
                         true if context.setting.joint => {
                             Spread::Influence(curve.add_influence(gradient, memory::zeroed(context.rows())?))
                         }
-                        true => Spread::Se(
-                            Vector3::from(gradient)
-                                .dot(&(covariance * Vector3::from(gradient)))
-                                .max(0.0)
-                                .sqrt(),
-                        ),
+                        true => Spread::Se(standard_error(covariance, gradient)),
                     };
                     let counts = &context.counts()?[cell.horizon];
                     let estimate = Estimate::new(risk, Scale::Unit)
