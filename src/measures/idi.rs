@@ -88,12 +88,7 @@ pub const OF_CONTROLS: Pair = Pair::new(0.0, -1.0);
 
 impl Separation {
     pub fn new(sum: Pair, mass: Pair) -> Result<Self> {
-        if mass.case <= 0.0 {
-            return Err(Reason::NoCases.into());
-        }
-        if mass.control <= 0.0 {
-            return Err(Reason::NoControls.into());
-        }
+        mass.require_both()?;
         Ok(Self {
             mean: Pair::new(sum.case / mass.case, sum.control / mass.control),
             inverse_mass: Pair::new(mass.case.recip(), mass.control.recip()),
@@ -105,8 +100,8 @@ impl Separation {
         Self::new(sum, outcome::sum(masses, values.len(), |_| Pair::new(1.0, 1.0)))
     }
 
-    pub fn observed(outcome: &Outcome, value: impl Fn(usize) -> f64) -> Result<Self> {
-        Self::new(outcome.sum(value), outcome.total)
+    fn observed(outcome: &Outcome, risks: &[f64]) -> Result<Self> {
+        Self::new(outcome.sum(|row| risks[row]), outcome.total)
     }
 
     /// IS - IP, the discrimination slope.
@@ -131,7 +126,7 @@ impl Separation {
 
 /// The discrimination slope, IS and IP of one risk.
 fn discrimination_slope(outcome: &Outcome, risks: &[f64]) -> Result<[Estimate; 3]> {
-    let separation = Separation::observed(outcome, |row| risks[row])?;
+    let separation = Separation::observed(outcome, risks)?;
     let estimate = |contrast: Pair, scale| {
         outcome
             .estimate(separation.mean.dot(contrast), scale, |row| separation.gradient(contrast, risks[row]))
@@ -145,7 +140,7 @@ fn discrimination_slope(outcome: &Outcome, risks: &[f64]) -> Result<[Estimate; 3
 
 /// The IDI, its parts from cases and from controls, and the relative IDI, of two given risks.
 fn observed(outcome: &Outcome, old_risks: &[f64], new_risks: &[f64], work: &Work) -> Result<[Estimate; 4]> {
-    let separation = |risks: &[f64]| Separation::observed(outcome, |row| risks[row]);
+    let separation = |risks: &[f64]| Separation::observed(outcome, risks);
     let (old, new) =
         work.join(outcome.cohort.len() / 4, || separation(old_risks), || separation(new_risks))?;
     let cost = if outcome.pass.wants_influence() { outcome.cohort.len() } else { 0 };

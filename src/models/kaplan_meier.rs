@@ -30,6 +30,14 @@ impl Step {
         self.survival_before * (self.survivors / self.at_risk())
     }
 
+    /// The rows that have an event of any cause at this time.
+    #[inline]
+    pub fn failing_rows<'a>(&self, cohort: &'a Cohort) -> impl Iterator<Item = usize> + use<'a> {
+        let time = self.time;
+        (self.first_row..cohort.len())
+            .take_while(move |&row| cohort.time[row] == time && !cohort.is_censored(row))
+    }
+
     /// The probability of the event of interest at this time: the drop in S, without other causes.
     pub fn mass(&self) -> f64 {
         self.survival_before * (self.events / self.at_risk())

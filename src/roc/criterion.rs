@@ -23,9 +23,14 @@ impl Criterion {
     /// A point of the curve. Costs or a requirement may call for point 0, where all are positive.
     pub fn choose(self, curve: &Curve) -> Result<usize> {
         let (se, sp) = (&curve.sensitivity[..], &curve.specificity[..]);
+        // Youden's index and the closest corner leave out point 0, so that the cut-off is an observed value.
+        let observed = 1..se.len();
         let point = match self {
-            Self::Youden => Some(curve.best_point(|se, sp| se + sp)),
-            Self::ClosestCorner => Some(curve.best_point(|se, sp| -(1.0 - se).powi(2) - (1.0 - sp).powi(2))),
+            Self::Youden => best(observed, |point| se[point] + sp[point]).next().or(Some(1)),
+            Self::ClosestCorner => {
+                let closeness = |point: usize| -(1.0 - se[point]).powi(2) - (1.0 - sp[point]).powi(2);
+                best(observed, closeness).next().or(Some(1))
+            }
             Self::Cost(ratio) => {
                 let share = 1.0 / (1.0 + curve.control_mass / curve.case_mass / ratio);
                 best(0..se.len(), |point| share * se[point] + (1.0 - share) * sp[point]).next()

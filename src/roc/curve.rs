@@ -102,14 +102,6 @@ impl Curve {
         }
         point + usize::from(levels.get(point).is_some_and(|&level| !Given(cutoff).is_exceeded_by(level)))
     }
-
-    /// Among observed values, the lowest cut-off whose score is within rounding of the best.
-    pub fn best_point(&self, score: impl Fn(f64, f64) -> f64) -> usize {
-        let score_at = |point: usize| score(self.sensitivity[point], self.specificity[point]);
-        let mut points = 1..self.cutoffs.len();
-        let best = points.clone().map(score_at).fold(f64::NEG_INFINITY, f64::max);
-        points.find(|&point| score_at(point) >= best - 1e-12).unwrap_or(1)
-    }
 }
 
 /// For estimators that give their points directly.

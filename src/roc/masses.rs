@@ -36,12 +36,10 @@ impl<'a, M: Masses + 'a> MassRoc<'a, M> {
             levels[level] += mass;
             total += mass;
         }
-        match total {
-            Pair { case, control } if !(case + control).is_finite() => Err(Reason::Undefined.into()),
-            Pair { case, .. } if case <= 0.0 => Err(Reason::NoCases.into()),
-            Pair { control, .. } if control <= 0.0 => Err(Reason::NoControls.into()),
-            _ => Ok((levels, total)),
+        if !(total.case + total.control).is_finite() {
+            return Err(Reason::Undefined.into());
         }
+        total.require_both().map(|()| (levels, total))
     }
 }
 

@@ -68,14 +68,11 @@ pub type Area = std::result::Result<(f64, Flags), Reason>;
 impl Areas {
     pub fn estimate(&self, horizon: usize) -> Result<Estimate> {
         let (area, flags) = self.each[horizon]?;
-        let estimate = Estimate::new(area, Scale::Unit).with_flags(flags);
-        Ok(self
-            .details
-            .iter()
-            .fold(estimate, |estimate, &(column, value)| estimate.with_detail(column, value)))
+        Ok(Estimate { details: self.details.clone(), flags, ..Estimate::new(area, Scale::Unit) })
     }
 }
 
+#[derive(Default)]
 pub struct Combined {
     pub areas: Vec<f64>,
     pub influence: Option<Vec<f64>>,

@@ -37,12 +37,6 @@ impl DelayedEntry {
         &self.curve.steps[..self.curve.steps.partition_point(|step| step.first_row < first_control)]
     }
 
-    fn failures(&self, step: &Step) -> impl Iterator<Item = usize> + Clone {
-        let (cohort, time) = (&*self.cohort, step.time);
-        (step.first_row..cohort.len())
-            .take_while(move |&row| cohort.time[row] == time && !cohort.is_censored(row))
-    }
-
     pub fn flags(&self, horizon: &Horizon) -> Flags {
         Flag::FollowUpGap.when(horizon.time > self.gap)
     }
@@ -53,7 +47,8 @@ impl DelayedEntry {
         let total = cohort.weight.sum(0..cohort.len());
         let mut inverse: Vec<f64> = memory::zeroed(cohort.len())?;
         for step in steps {
-            self.failures(step).for_each(|row| inverse[row] = total * step.survival_before / step.at_risk());
+            step.failing_rows(cohort)
+                .for_each(|row| inverse[row] = total * step.survival_before / step.at_risk());
         }
         let has_entered =
             |entry: f64| !Given(horizon.time).is_reached_by(entry) && !same_time(entry, horizon.time);
@@ -75,9 +70,9 @@ impl DelayedEntry {
         let mut later = of_controls;
         for (index, step) in steps.iter().enumerate().rev() {
             let surviving = if step.survivors > 0.0 { later / step.survivors } else { 0.0 };
-            later += self.failures(step).map(|row| influence[row]).sum::<f64>();
+            later += step.failing_rows(cohort).map(|row| influence[row]).sum::<f64>();
             exposure[index] = exposure[index + 1] + surviving - later / step.at_risk();
-            self.failures(step).for_each(|row| influence[row] -= cohort.weight.of(row) * surviving);
+            step.failing_rows(cohort).for_each(|row| influence[row] -= cohort.weight.of(row) * surviving);
         }
         let is_control = |row: usize| row >= first_control && inverse[row] > 0.0;
         let observed: f64 =

@@ -2,6 +2,7 @@
 
 use crate::data::{Cohort, Horizon, Ranks};
 use crate::error::Result;
+use crate::inference::Pass;
 use crate::numeric::{TryVec, Work};
 use crate::vocabulary::{Flag, Flags};
 
@@ -62,6 +63,11 @@ impl TrendTest {
 pub struct Dependence(Option<usize>);
 
 impl Dependence {
+    /// Tests it, unless the pass has no use for flags.
+    pub fn new(cohort: &Cohort, ranks: &Ranks, pass: Pass, work: &Work) -> Result<Self> {
+        if pass.wants_diagnostics() { Self::test(cohort, ranks, work) } else { Ok(Self::default()) }
+    }
+
     pub fn test(cohort: &Cohort, ranks: &Ranks, work: &Work) -> Result<Self> {
         let mut test = TrendTest::default();
         test.add(cohort, ranks, work)?;

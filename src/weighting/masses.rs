@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::error::Result;
-use crate::vocabulary::Column;
+use crate::vocabulary::{Column, Reason};
 
 /// A number for being a case and one for being a control: masses, or derivatives with respect to them.
 #[derive(Debug, Clone, Copy, Default, Zeroable)]
@@ -22,6 +22,15 @@ impl Pair {
     #[inline(always)]
     pub fn dot(self, other: Self) -> f64 {
         self.case * other.case + self.control * other.control
+    }
+
+    /// Fails unless these total masses hold a case and a control.
+    pub fn require_both(self) -> Result<()> {
+        match self {
+            Self { case: ..=0.0, .. } => Err(Reason::NoCases.into()),
+            Self { control: ..=0.0, .. } => Err(Reason::NoControls.into()),
+            _ => Ok(()),
+        }
     }
 }
 

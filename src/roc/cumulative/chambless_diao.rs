@@ -32,13 +32,8 @@ impl Estimator for ChamblessDiao {
     fn fit(&self, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
         let weighting = Arc::new(Weighting::KaplanMeier.fit(sample, &[], sample.cohort.len(), work)?);
         sample.each_marker(work, |marker| {
-            let ranks = marker.ranks(work)?;
-            let dependence = pass
-                .wants_diagnostics()
-                .then(|| Dependence::test(&sample.cohort, ranks, work))
-                .transpose()?;
-            let (weighting, marker) = (weighting.clone(), marker.clone());
-            let fit = WeightedFit { weighting, marker, dependence: dependence.unwrap_or_default() };
+            let dependence = Dependence::new(&sample.cohort, marker.ranks(work)?, pass, work)?;
+            let fit = WeightedFit { weighting: weighting.clone(), marker: marker.clone(), dependence };
             match self {
                 Self::Curve => roc::boxed(Ok(CurveFit(fit))),
                 Self::Recursion => roc::boxed(Recursion::new(fit, work)),
@@ -99,14 +94,6 @@ struct EventTime {
     numerator: f64,
 }
 
-impl EventTime {
-    fn case_rows<'a>(&self, cohort: &'a Cohort) -> impl Iterator<Item = usize> + use<'a> {
-        let time = self.step.time;
-        (self.step.first_row..cohort.len())
-            .take_while(move |&row| cohort.time[row] == time && cohort.is_event(row))
-    }
-}
-
 impl Recursion {
     fn new(ipcw: WeightedFit, work: &Work) -> Result<Self> {
         let cohort = &*ipcw.weighting.cohort;
@@ -129,7 +116,7 @@ impl Recursion {
                 earlier_events,
                 numerator,
             };
-            for row in term.case_rows(cohort) {
+            for row in step.failing_rows(cohort) {
                 term.pairs = [
                     term.pairs[0] + weight(row) * outranked[row],
                     term.pairs[1] + weight(row) * outranking[row],
@@ -164,7 +151,7 @@ impl Recursion {
             let by_survivors = by_log_survival / step.survivors;
             from_here[step.first_row] =
                 by_survivors - (by_log_survival + 2.0 * first + second) / step.at_risk();
-            for row in term.case_rows(cohort) {
+            for row in step.failing_rows(cohort) {
                 factors[row] = term.factors;
                 as_case[row] = by_earlier_events - by_survivors
                     + term.factors[0] * self.outranked[row]

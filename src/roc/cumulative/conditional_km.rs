@@ -6,24 +6,16 @@
 //! or else Sp = S(t | X ≤ c)(1 - p) / S(t). Kaplan-Meier estimates of parts need not add up to that
 //! of the whole, so the curve can leave [0, 1] and turn back.
 
-use super::sides::{self, CutoffSide, FromSides, Points};
-use crate::data::Sample;
+use super::sides::{CutoffSide, FromSides, Points};
 use crate::error::Result;
-use crate::inference::Pass;
 use crate::models::windows::Marked;
-use crate::numeric::{TryVec, Work};
-use crate::roc::{Estimator, Fits, Pair};
+use crate::numeric::TryVec;
+use crate::roc::Pair;
 
 #[derive(Clone, Copy)]
 pub struct ConditionalKm {
     /// The side whose survival gives the specificity.
     pub specificity_from: CutoffSide,
-}
-
-impl Estimator for ConditionalKm {
-    fn fit(&self, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
-        sides::fit(*self, sample, pass, work)
-    }
 }
 
 impl FromSides for ConditionalKm {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::inference::{Estimate, Pass, Scale, Spread};
 use crate::numeric::{TryVec, Work, dot, memory, sums_before};
 use crate::roc::{Combined, Fit};
-use crate::vocabulary::{Column, Flags, Reason};
+use crate::vocabulary::{Column, Reason};
 use crate::weighting::{FittedWeighting, Masses, Pair, Weighting};
 
 #[derive(Clone, Copy)]
@@ -106,7 +106,7 @@ impl TimeRange {
         let batches = self.horizons.chunks(size).zip(self.shares.chunks(size));
         let batches =
             work.map(batches, self.horizons.len().saturating_mul(self.rows), |(horizons, shares)| {
-                let mut batch = Combined { areas: Vec::new(), influence: None, flags: Flags::NONE };
+                let mut batch = Combined::default();
                 for (horizon, &share) in horizons.iter().zip(shares) {
                     work.check()?;
                     let Estimate { value, spread, flags, .. } = fit.at(horizon, work)?.area(pass)?;
@@ -117,7 +117,7 @@ impl TimeRange {
                 }
                 Ok(batch)
             })?;
-        let mut all = Combined { areas: Vec::new(), influence: None, flags: Flags::NONE };
+        let mut all = Combined::default();
         batches.into_iter().try_for_each(|batch| all.append(batch, 1.0))?;
         Ok(all)
     }

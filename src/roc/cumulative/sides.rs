@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::inference::Pass;
 use crate::models::windows::{Marked, Window};
 use crate::numeric::{TryVec, Work, memory};
-use crate::roc::{self, Curve, Fit, Fits, Pair, Roc};
+use crate::roc::{self, Curve, Estimator, Fit, Fits, Pair, Roc};
 use crate::vocabulary::Reason;
 use crate::weighting::{Dependence, Followed};
 
@@ -64,19 +64,18 @@ struct SidesFit<E> {
     followed: Followed,
 }
 
-pub fn fit(estimator: impl FromSides, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
-    sample.each_marker(work, |marker| {
-        let ranks = marker.ranks(work)?;
-        let dependence =
-            pass.wants_diagnostics().then(|| Dependence::test(&sample.cohort, ranks, work)).transpose()?;
-        roc::boxed(Ok(SidesFit {
-            estimator,
-            cohort: sample.cohort.clone(),
-            marker: marker.clone(),
-            dependence: dependence.unwrap_or_default(),
-            followed: Followed::new(&sample.cohort, marker, pass, work)?,
-        }))
-    })
+impl<E: FromSides> Estimator for E {
+    fn fit(&self, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
+        sample.each_marker(work, |marker| {
+            roc::boxed(Ok(SidesFit {
+                estimator: *self,
+                cohort: sample.cohort.clone(),
+                marker: marker.clone(),
+                dependence: Dependence::new(&sample.cohort, marker.ranks(work)?, pass, work)?,
+                followed: Followed::new(&sample.cohort, marker, pass, work)?,
+            }))
+        })
+    }
 }
 
 impl<E: FromSides> Fit for SidesFit<E> {

@@ -7,14 +7,12 @@
 //! A side expects its observed events, and for each row censored at z < t its own estimate of
 //! P(T ≤ t | T > z). Isotonic regression then makes the curve monotone.
 
-use super::sides::{self, CutoffSide, FromSides, Points};
-use crate::data::Sample;
+use super::sides::{CutoffSide, FromSides, Points};
 use crate::error::Result;
-use crate::inference::Pass;
 use crate::models::windows::Marked;
 use crate::models::windows::expected_events::{Interval, Survival, Variant};
 use crate::numeric::{TryVec, Work, isotonic, memory, sort};
-use crate::roc::{Estimator, Fits, Pair};
+use crate::roc::Pair;
 
 /// Closer specificities differ only by rounding, which must not decide their order.
 const SAME_SPECIFICITY: f64 = 1e-11;
@@ -32,12 +30,6 @@ pub enum Isotonic {
 pub struct Wolf {
     pub variant: Variant,
     pub isotonic: Isotonic,
-}
-
-impl Estimator for Wolf {
-    fn fit(&self, sample: &Sample, pass: Pass, work: &Work) -> Result<Fits> {
-        sides::fit(*self, sample, pass, work)
-    }
 }
 
 impl FromSides for Wolf {
