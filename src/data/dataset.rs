@@ -11,7 +11,7 @@ use super::sample::{Rules, Sample};
 use super::time_order::TimeOrder;
 use super::{imputations, visits};
 use crate::error::{Error, Result};
-use crate::numeric::{TryVec, Work, memory};
+use crate::numeric::{TryVec, Work, memory, once};
 use crate::vocabulary::{Role, listed};
 
 const FITS_IN_CACHE: usize = 2_000_000;
@@ -207,10 +207,10 @@ fn absent_cause(cause: u32) -> Error {
 
 impl Stored {
     fn on(&self, cohort: &Cohort, negate: bool, work: &Work) -> Result<Arc<Marker>> {
-        let cached = &self.oriented[usize::from(negate)];
-        if let Some(marker) = cached.get() {
-            return Ok(marker.clone());
-        }
+        once(&self.oriented[usize::from(negate)], || self.gathered(cohort, negate, work)).cloned()
+    }
+
+    fn gathered(&self, cohort: &Cohort, negate: bool, work: &Work) -> Result<Arc<Marker>> {
         let sign = if negate { -1.0 } else { 1.0 };
         let (values, rows) = (self.input.values.as_slice(), cohort.row.as_slice());
         if values.len() <= FITS_IN_CACHE {
@@ -220,7 +220,7 @@ impl Stored {
         let values = work.tabulate(rows.len(), |row| sign * values[rows[row] as usize])?;
         let mut marker = Marker::new(self.input.name.clone(), values, sign);
         marker.labels = self.input.labels.clone();
-        Ok(cached.get_or_init(|| Arc::new(marker)).clone())
+        Ok(Arc::new(marker))
     }
 }
 

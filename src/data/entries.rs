@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 use crate::error::Result;
-use crate::numeric::{Work, sort};
+use crate::numeric::{Work, once, sort};
 
 /// One for each row of a cohort.
 pub struct Entries {
@@ -23,10 +23,7 @@ impl Entries {
 
     /// The rows, from the first to enter.
     pub fn order(&self, work: &Work) -> Result<&[u32]> {
-        match self.order.get() {
-            Some(order) => Ok(order),
-            None => sort::order(&self.times, work).map(|order| &self.order.get_or_init(|| order)[..]),
-        }
+        Ok(once(&self.order, || sort::order(&self.times, work))?)
     }
 }
 

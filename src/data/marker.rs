@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::cohort::Weights;
 use crate::error::{Error, Result};
-use crate::numeric::{TryVec, Work, memory, sort};
+use crate::numeric::{TryVec, Work, memory, once, sort};
 
 /// With more codes than this for each row, sorting the rows is cheaper than visiting the codes.
 const SPARSE: usize = 16;
@@ -57,11 +57,7 @@ impl Marker {
 
     /// Sorts on first use.
     pub fn ranks(&self, work: &Work) -> Result<&Ranks> {
-        if let Some(ranks) = self.ranks.get() {
-            return Ok(ranks);
-        }
-        let ranks = Ranks::new(&self.values, work)?;
-        Ok(self.ranks.get_or_init(|| ranks))
+        once(&self.ranks, || Ranks::new(&self.values, work))
     }
 
     /// The distinct values, ascending.

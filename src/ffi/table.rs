@@ -7,7 +7,7 @@ use safer_ffi::prelude::{char_p, repr_c};
 
 use super::boundary::{ErrorOut, TextIn, borrowed, c_text, cleared, create, guard, required, text};
 use crate::error::{Error, Result};
-use crate::numeric::TryVec;
+use crate::numeric::{TryVec, once};
 use crate::report::{Data, Table, Text};
 
 /// A result: named columns of numbers or text (SURVROC_COLUMN_*), and named parts that are tables
@@ -36,11 +36,7 @@ impl TableHandle {
         let column = text(column, "column")?;
         let Text { codes, levels } = self.table.text(column)?;
         let cached = &self.levels[self.table.position(column)?];
-        if let Some(levels) = cached.get() {
-            return Ok((codes, levels));
-        }
-        let levels = levels.iter().map(|level| c_text(level)).try_vec()?;
-        Ok((codes, cached.get_or_init(|| levels)))
+        Ok((codes, once(cached, || levels.iter().map(|level| c_text(level)).try_vec())?))
     }
 }
 

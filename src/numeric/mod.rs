@@ -21,7 +21,17 @@ pub(crate) mod work;
 pub use memory::TryVec;
 pub use work::Work;
 
+use std::sync::OnceLock;
+
 use crate::error::Result;
+
+/// The slot's value, which is made on first use. A failure is not kept, since it may be a cancellation.
+pub fn once<T>(slot: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match slot.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| slot.get_or_init(|| value)),
+    }
+}
 
 /// The sum of a term of each pair of items, in independent lanes so that it vectorises.
 #[inline(always)]
