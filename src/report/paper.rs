@@ -34,7 +34,8 @@ const SECTIONS: [(&str, &[(&str, &str)]); 5] = [
     ("Net benefit at", &[("net_benefit", "")]),
 ];
 
-const MAIN_MEASURES: [&str; 3] = ["auc", "observed_expected", "calibration_slope"];
+/// Those that are printed, or drawn, for each of many groups.
+pub const MAIN_MEASURES: [&str; 3] = ["auc", "observed_expected", "calibration_slope"];
 
 /// A printed row: its name, and the table's row for each printed column.
 type Line = (String, [Option<usize>; 3]);

@@ -64,10 +64,7 @@ pub fn figure(context: &Labelling) -> Result<(Vec<Panel>, String)> {
         }
     };
     let mut panels = panels(context, result, curve, x_name)?;
-    for panel in &mut panels {
-        panel.x.limit(context.settings.x_limits);
-        panel.y.limit(context.settings.y_limits);
-    }
+    panels.iter_mut().for_each(|panel| panel.limit(context.settings));
     let (level, is_band) = (result.percent(), result.position(Column::BandLower.name()).is_ok());
     let shade = if is_band { "simultaneous band" } else { "pointwise intervals" };
     let any = |has: fn(&Series) -> bool| panels.iter().flat_map(|panel| &panel.series).any(has);

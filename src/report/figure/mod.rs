@@ -160,6 +160,11 @@ impl Panel {
         Self { heading, x, y, guides: Vec::new(), series, staggered: false, square: false }
     }
 
+    fn limit(&mut self, settings: &Settings) {
+        self.x.limit(settings.x_limits);
+        self.y.limit(settings.y_limits);
+    }
+
     /// For two axes on one scale.
     fn with_diagonal(self) -> Self {
         Self { guides: vec![Guide { label: "", line: vec![(0.0, 0.0), (1.0, 1.0)] }], square: true, ..self }

@@ -13,10 +13,7 @@ use crate::vocabulary::{Column, Flags, Part, listed};
 pub fn figure(context: &Labelling) -> Result<(Vec<Panel>, String)> {
     let Labelling { result, settings, .. } = *context;
     let mut panels = panels(context, result, result.part(Part::Curves.name())?, &settings.marks)?;
-    for panel in &mut panels {
-        panel.x.limit(settings.x_limits);
-        panel.y.limit(settings.y_limits);
-    }
+    panels.iter_mut().for_each(|panel| panel.limit(settings));
     let caption = match settings.marks {
         Marks::Youden => "Marked: Youden's cut-off.",
         Marks::Given(_) => "Marked: the given cut-off.",

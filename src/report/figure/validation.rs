@@ -7,22 +7,19 @@ use super::{Labelling, Marks, Panel, forest, roc};
 use crate::error::Result;
 use crate::numeric::memory;
 use crate::report::Table;
+use crate::report::paper::MAIN_MEASURES;
 use crate::vocabulary::{Column, Part};
 
 pub fn figure(context: &Labelling) -> Result<(Vec<Panel>, String)> {
     let Labelling { result, settings, .. } = *context;
     if result.position(Column::Stratum.name()).is_ok() {
-        return forest::figure(
-            context,
-            &rows_of(result, &["auc", "observed_expected", "calibration_slope"])?,
-        );
+        return forest::figure(context, &rows_of(result, &MAIN_MEASURES)?);
     }
     let mut decisions =
         estimates::panels(context, &rows_of(result, &["net_benefit"])?, PlotKind::Decision, "threshold")?;
     for decision in &mut decisions {
         decision.series.iter_mut().for_each(|series| series.shade.clear());
-        decision.x.limit(settings.x_limits);
-        decision.y.limit(settings.y_limits);
+        decision.limit(settings);
     }
     let [Ok(points), Ok(smooth), Ok(groups)] =
         ["roc", "smooth_calibration", Part::CalibrationCurve.name()].map(|name| result.part(name))
