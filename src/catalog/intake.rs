@@ -31,7 +31,7 @@ pub fn request(
     options.require_scope(Scope::Analysis)?;
     let mut method = entry.method(options.text(&METHOD).as_deref(), dataset.has_times)?;
     require_options(options, &entry.label(method), || entry.options(method))?;
-    checked_horizons(horizons, entry.horizons(method), &entry.label(method))?;
+    let horizons = checked_horizons(horizons, entry.horizons(method), &entry.label(method))?;
 
     let all_markers = dataset.marker_names();
     let markers =
@@ -55,7 +55,7 @@ pub fn request(
         dataset: dataset.clone(),
         whole: sample.clone(),
         sample,
-        horizons: horizons.iter().copied().try_vec()?,
+        horizons,
         times: Arc::default(),
         has_horizons: false,
         is_imputed: !dataset.later_imputations.is_empty(),

@@ -8,8 +8,6 @@ use crate::error::Result;
 use crate::numeric::quantile::quantiles;
 use crate::numeric::{TryVec, Work};
 
-pub const DEFAULT_KNOTS: usize = 3;
-
 #[derive(Debug, Clone)]
 pub struct Spline {
     /// Ascending; none if the spline is a straight line.
@@ -19,7 +17,7 @@ pub struct Spline {
 impl Spline {
     /// Three knots, at the 10th, 50th and 90th percentiles of the finite values.
     pub fn new(values: &[f64], copies: &Weights) -> Result<Self> {
-        Self::with_knots(DEFAULT_KNOTS, values, copies)
+        Self::with_knots(3, values, copies)
     }
 
     /// Knots at Harrell's percentiles. If ties make two of them equal, the percentiles are those of

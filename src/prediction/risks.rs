@@ -35,10 +35,6 @@ impl<'a> Profiles<'a> {
         self.markers[0].len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     fn stratum(&self, row: usize) -> usize {
         self.strata.map_or(0, |strata| strata[row] as usize)
     }

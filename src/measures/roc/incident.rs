@@ -25,7 +25,7 @@ impl Measure for IncidentConcordance {
     }
 
     fn prepare<'a>(&'a self, context: Arc<Context<'a>>) -> Result<Evaluate<'a>> {
-        let weights = EventWeights::new(&context.sample, Some(context.setting.times[0]), context.work)?;
+        let weights = EventWeights::new(&context.sample, context.setting.times[0], context.work)?;
         Ok(Box::new(move |cell| {
             let (sample, marker, work) =
                 (&context.sample, &context.sample.markers[cell.series], context.work);

@@ -3,9 +3,8 @@
 
 use nalgebra::SMatrix;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Ties {
-    #[default]
     Efron,
     Breslow,
 }

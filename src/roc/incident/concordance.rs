@@ -28,9 +28,9 @@ fn instant(sample: &Sample, before: usize) -> Horizon {
 }
 
 impl EventWeights {
-    pub fn new(sample: &Sample, tau: Option<f64>, work: &Work) -> Result<Self> {
+    pub fn new(sample: &Sample, tau: f64, work: &Work) -> Result<Self> {
         let curve = KaplanMeier::new(&sample.cohort, work)?;
-        let steps = tau.map_or(&curve.steps[..], |tau| curve.through(&sample.horizon(tau)));
+        let steps = curve.through(&sample.horizon(tau));
         let horizons = steps.iter().map(|step| instant(sample, step.first_row)).try_vec()?;
         let counts = super::counts(sample, &horizons, work)?;
         let weight = |step: usize| steps[step].mass() * steps[step].survival();
