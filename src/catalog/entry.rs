@@ -31,7 +31,7 @@ pub struct Analysis {
     pub resolves: &'static [Design],
     /// Designs that it refuses whatever its method.
     pub refuses: &'static [Design],
-    /// Methods of its families that give less are not its methods.
+    /// What it needs of a ROC estimator. A method of its families that gives less is left out.
     pub needs: RocDetail,
     /// Whether every model has a marker for each horizon, with or without the option.
     pub per_horizon: bool,
@@ -51,7 +51,7 @@ pub struct Method {
     pub designs: &'static [Design],
     /// Its analytic variances, the default first. Without one it is resampled.
     pub variances: &'static [Formula],
-    /// As for an analysis.
+    /// As [`Analysis::needs_resampling`].
     pub needs_resampling: fn(&Options) -> bool,
     pub values: Values,
     pub gives: RocDetail,

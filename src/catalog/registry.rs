@@ -25,7 +25,7 @@ pub fn entry(name: &str) -> Result<Entry> {
     })
 }
 
-/// With repeats.
+/// An option comes once for each analysis or method that takes it.
 pub fn every_option() -> impl Iterator<Item = &'static OptionSpec> {
     let shared =
         [OF_EVERY_ANALYSIS, OF_INFERENCE, OF_DIFFERENCES, OF_HORIZONS, grouping::OPTIONS, OF_OTHER_CALLS];
@@ -56,7 +56,7 @@ pub fn option(name: &str) -> Result<&'static OptionSpec> {
     })
 }
 
-/// What takes a name, and so needs the whole catalogue.
+/// These methods are here because they need the list of all options.
 impl Options {
     pub fn set(&mut self, name: &str, value: Value) -> Result<()> {
         let spec = option(name)?;

@@ -58,7 +58,7 @@ fn by_group(request: &Request, analyse: impl Fn(&Request) -> Result<Results> + S
 fn estimates(request: &Request, plan: fn(&Request) -> Result<Plan>) -> Result<(Table, Notes)> {
     let (options, work, dataset) = (&request.options, &*request.work, &request.dataset);
     check_joint_options(request)?;
-    // Every part's plan says the same of these.
+    // The notes, the finish and the variance of any one group or imputation stand for all.
     let shared = std::sync::OnceLock::new();
     let of_part = |part: &Request| {
         let mut plan = plan(part)?;

@@ -73,7 +73,7 @@ impl Formula {
     }
 }
 
-/// Asking for covariances never bears on it.
+/// Asking for covariances never changes the choice.
 pub fn decide(options: &Options, at: &Circumstances) -> Result<VarianceChoice> {
     let mut suitable = Vec::new();
     for &formula in at.formulas {

@@ -90,7 +90,7 @@ impl Measure for Concordance {
 }
 
 impl Concordance {
-    /// Each with its rows in the whole sample. No rows stand for all of it.
+    /// Each stratum, with its rows in the whole sample. An empty list of rows means all of them, in order.
     fn strata<'a>(self, context: &Arc<Context<'a>>) -> Result<Vec<(Arc<Context<'a>>, Vec<u32>)>> {
         /// Strata with fewer rows than this on average are swept all at once.
         const SMALL: usize = 256;

@@ -92,7 +92,7 @@ impl Coefficients {
         self.redundant.iter().any(|redundant| redundant.column == coefficient)
     }
 
-    /// For a fit to like data; empty if one is infinite.
+    /// Starting values for a fit to similar data; empty if a coefficient is infinite.
     pub fn as_guess(&self) -> &[f64] {
         if self.diverged.is_empty() { &self.values } else { &[] }
     }

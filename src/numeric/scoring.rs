@@ -62,7 +62,7 @@ pub struct Maximum {
 }
 
 impl Maximum {
-    /// For a like problem.
+    /// Starting values for a similar problem, unless a parameter diverged.
     pub fn into_guess(self) -> Option<DVector<f64>> {
         self.diverging.is_empty().then_some(self.at)
     }

@@ -26,7 +26,7 @@ pub struct RiskColumns {
 }
 
 impl Candidates {
-    /// Collinear terms are an error. Any fits to like data save time.
+    /// Collinear terms are an error. `like` may hold fits to similar data, from which the search starts.
     pub fn fit(&self, sample: &Sample, like: &[Predictor], work: &Work) -> Result<Predictors> {
         if sample.cohort.is_empty() {
             return Ok(Err(Reason::NoEvents));
@@ -37,7 +37,7 @@ impl Candidates {
         }))
     }
 
-    /// To one of many parts of the data, so that collinear terms are only a reason.
+    /// A fit to one of many parts of the data. Collinear terms are then a reason, and not an error.
     pub fn refit(&self, sample: &Sample, like: &[Predictor], work: &Work) -> Result<Predictors> {
         Ok(estimable(or_collinear(self.fit(sample, like, work)))?.flatten())
     }

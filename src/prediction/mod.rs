@@ -19,6 +19,7 @@ use std::sync::Arc;
 pub struct Specification {
     pub terms: Vec<Term>,
     pub family: Family,
-    /// With competing causes, the status code of each of the caller's rows. If it is empty, the others are one.
+    /// With competing causes, the status code of each of the caller's rows. If it is empty, all the
+    /// competing causes count as one.
     pub causes: Option<Arc<Vec<f64>>>,
 }

@@ -61,7 +61,7 @@ pub struct Predictor {
 }
 
 impl Predictor {
-    /// Not estimable if no coefficient is finite. A fit to like data saves time.
+    /// Not estimable if no coefficient is finite. The search starts from `like`, a fit to similar data.
     pub fn fit(
         specification: &Specification,
         sample: &Sample,

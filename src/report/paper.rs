@@ -94,7 +94,7 @@ fn aligned(percent: f64, names: &[String], columns: &[(&str, Vec<String>)]) -> R
     Ok(printed)
 }
 
-/// Up to four of them.
+/// The first four groups at most, which is enough to tell whether they fit side by side.
 fn first_groups(table: &Table) -> Vec<&str> {
     let mut groups = Vec::new();
     for column in table.text(Column::Stratum.name()).iter() {
@@ -136,7 +136,8 @@ fn overview(table: &Table, notes: &mut Vec<Note>) -> Result<(Vec<Line>, Vec<Stri
     Ok((lines, MAIN_MEASURES.map(phrase).into()))
 }
 
-/// With the headings of the columns. Each horizon has its own run of lines, and so does each group of two models.
+/// A line for each measure, and the headings of the columns. Each horizon has its own run of lines, and so
+/// does each group if two models are compared.
 fn by_measure(table: &Table, groups: &[&str], notes: &mut Vec<Note>) -> Result<(Vec<Line>, Vec<String>)> {
     let [measure, marker, reference] = ["measure", "marker", "reference"].map(|name| table.text(name));
     let (measure, marker, reference) = (measure?, marker?, reference?);

@@ -20,7 +20,7 @@ use crate::report::{Data, Table};
 use crate::roc::binary::ClassicalVariance;
 use crate::vocabulary::{Column, Flags, Part};
 
-/// Beyond it an interval is narrower than a legend shows, and would double the time of a curve.
+/// With more rows, the area's interval is narrower than a legend shows, and would double the time taken.
 const MOST_ROWS_WITH_INTERVALS: usize = 100_000;
 
 pub static ANALYSES: &[Analysis] = &[Analysis {

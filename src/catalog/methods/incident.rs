@@ -177,7 +177,7 @@ pub fn cox_weights(request: &Request) -> Result<CoxWeights> {
     Ok(CoxWeights { effect, ties: request.cox_ties() })
 }
 
-/// With `fix_windows`, those that the request's sample chooses are kept for every other.
+/// With `fix_windows`, the windows that the request's sample chooses also serve its resamples.
 fn mean_rank(request: &Request, fix_windows: bool) -> Result<MeanRank> {
     let (options, sample) = (&request.options, &request.sample);
     let (span, in_time) = (options.number(&SPAN), options.pick(&WINDOW, [false, true]));

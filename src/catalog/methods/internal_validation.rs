@@ -167,10 +167,10 @@ fn candidates(request: &Request, sample: &Sample) -> Result<(Sample, Candidates)
     Ok((sample.with_markers(&columns), Candidates { models, times: request.times.clone() }))
 }
 
-/// The same for every group and imputation.
+/// Default thresholds from the whole sample, so that all groups and imputations have the same.
 fn shared_thresholds(request: &Request) -> Result<Vec<f64>> {
     let ((sample, mut candidates), work) = (candidates(request, &request.whole)?, &*request.work);
-    // The codes at hand may be those of another imputation.
+    // The request's codes of causes may be another imputation's, so the competing causes count as one.
     candidates.models.iter_mut().for_each(|(_, model)| model.causes = Some(Arc::default()));
     let risks = candidates.predict(&candidates.refit(&sample, &[], work)?, &sample, work)?;
     Ok(default_thresholds(&candidates.scored(&sample, risks.values)?))

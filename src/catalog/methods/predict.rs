@@ -45,7 +45,7 @@ static METHODS: &[Method] = &[
     },
 ];
 
-/// The analysis, for other rows than the dataset's.
+/// The analysis predict, for new rows.
 pub fn predict(
     dataset: &Arc<Dataset>,
     new_rows: &Builder,

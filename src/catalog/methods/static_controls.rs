@@ -123,7 +123,7 @@ const EXTENDED_COX: Method = Method {
 
 pub static ESTIMATORS: &[Method] = &[MARGINAL, EXTENDED_COX];
 
-/// Those that a landmark gives the time of the visit.
+/// Those that landmark_auc can use: they take each marker as measured at time 0, which is then the landmark.
 pub static AT_LANDMARKS: &[Method] = &[EXTENDED_COX];
 
 pub static COEFFICIENTS: &[Method] = &[Method {

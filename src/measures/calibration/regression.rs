@@ -1,8 +1,8 @@
 //! Regressions of the outcome on a score x of the predicted risk: the slope, the intercept and the
 //! smooth curve, which is a restricted cubic spline of x (Austin, Harrell and van Klaveren 2020).
 //!
-//! A risk of exactly 0 or 1 has an infinite score. Such rows are left out of the fits: where they are
-//! right that is the fit's own limit, and where they are wrong one of them would decide it.
+//! A risk within 1e-8 of 0 or 1 has an all but infinite score. Such rows are left out of the fits: where
+//! they are right that is the fit's own limit, and where they are wrong one of them would decide it.
 
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub struct Regressions<'a> {
     pub outcome: &'a Outcome<'a>,
     pub risks: &'a [f64],
     horizon: &'a Horizon,
-    /// An infinite one is moved to the most extreme of the others.
+    /// That of a certain risk is moved to the most extreme of the others.
     pub scores: Vec<f64>,
     /// The masses, less those of the certain risks.
     cases: Vec<f64>,
@@ -50,7 +50,7 @@ pub struct SmoothCurve {
     pub influence: Vec<Vec<f64>>,
 }
 
-/// One such risk that proves wrong would have the leverage of hundreds of rows.
+/// A risk this near 0 or 1 that proves wrong would have the leverage of hundreds of rows.
 fn is_certain(risk: f64) -> bool {
     risk.min(1.0 - risk) < 1e-8
 }

@@ -51,7 +51,7 @@ impl SmoothCalibration {
     }
 }
 
-/// Here any event makes a case.
+/// All the rows of a bin. Its cases include those of competing causes, so none is missed.
 fn observations(bin: &Counts) -> f64 {
     bin.cases + bin.controls + bin.censored
 }

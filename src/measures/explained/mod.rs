@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::inference::Estimate;
 use crate::vocabulary::Flag;
 
-/// An option is the last time that counts.
+/// What is measured of each model. Where it has an optional number, that is τ, the last time that counts.
 #[derive(Clone, Copy)]
 pub enum ModelSummary {
     Likelihood(LikelihoodR2),

@@ -168,7 +168,7 @@ impl CoxWeightsFit {
         Ok(estimate.with_flags(Flag::DominatedRiskSet.when(weights.mean(dominated) > MUCH_DOMINATED)))
     }
 
-    /// `None` where each horizon is better taken on its stretch.
+    /// The areas at all the horizons. `None` if they are few or γ varies, when each is better taken alone.
     fn sweep(&self, horizons: &[Horizon], work: &Work) -> Result<Option<Vec<(f64, Flags)>>> {
         let (&FittedEffect::Constant { coefficient, .. }, MANY_HORIZONS..) = (&self.effect, horizons.len())
         else {

@@ -62,7 +62,7 @@ impl Regressors {
         }
     }
 
-    /// The controls' terms, which the cases' also end with.
+    /// Writes the terms of the visit and the covariates. A control has only these; a case has them last.
     pub fn context(&self, visit: f64, covariate: impl Fn(usize) -> f64, terms: &mut Vec<f64>) {
         terms.clear();
         terms.extend((self.visit != VisitTerms::None).then_some(visit / self.static_horizon));
