@@ -167,7 +167,8 @@ fn a_weight_that_dominates_costs_the_log_rank_test_its_certainty() {
 #[test]
 fn the_top_of_a_calibration_curve_is_flagged_when_few_are_followed_there() {
     let data = exponential(600, 2).map("x", |x| 1.0 - (-0.5 * (0.8 * x).exp()).exp());
-    let leaves = |row: usize| data.column("x")[row] > 0.6 && data.column("time")[row] > 3.0 && row % 8 > 0;
+    let leaves =
+        |row: usize| data.column("x")[row] > 0.6 && data.column("time")[row] > 3.0 && !row.is_multiple_of(8);
     let thinned = data
         .with("time", (0..600).map(|row| if leaves(row) { 3.0 } else { data.column("time")[row] }))
         .with("status", (0..600).map(|row| if leaves(row) { 0.0 } else { data.column("status")[row] }));
