@@ -24,7 +24,7 @@ pub fn by_group(
 
 /// The results of each group, one after another, with the group as their first key.
 pub fn under_groups(each: Vec<Results>, groups: &Partition) -> Result<Results> {
-    Results::stacked(each, &keys_of(&[&Dimension::labels(Column::Stratum, groups.labels.iter().cloned())?])?)
+    Results::stacked(each, &keys_of(&[&Dimension::groups(groups)?])?)
 }
 
 /// Adds the part pooled, to results whose first key is the group. Every group must have the same rows.
@@ -81,5 +81,5 @@ fn laid_out(
     for row in rows {
         run.push(row?)?;
     }
-    Rows::lay_out(vec![run], keys)
+    Rows::lay_out(vec![run], keys, &Work::default())
 }

@@ -55,7 +55,12 @@ pub fn keys_of(axes: &[&Dimension]) -> Result<Table> {
     let (mut table, mut each) = (Table::default(), len);
     for axis in axes {
         each /= axis.len.max(1);
-        let positions = || (0..len as u32).map(|row| row / each as u32 % axis.len as u32).try_vec();
+        let positions = || {
+            let mut all = memory::with_capacity(len)?;
+            let turns = (0..axis.len as u32).cycle().take(len / each.max(1));
+            turns.for_each(|position| all.extend(std::iter::repeat_n(position, each)));
+            Ok::<_, Error>(all)
+        };
         for (column, keys) in &axis.keys {
             let data = match keys {
                 Keys::Numbers(numbers) => memory::gather(numbers, &positions()?)?.into(),

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::inference::assess::Assessed;
-use crate::numeric::memory;
+use crate::numeric::{Work, memory};
 use crate::report::{Data, Table};
 use crate::vocabulary::{Column, Flag, Flags, Reason};
 
@@ -66,12 +66,13 @@ impl Rows {
     }
 
     /// Adds the runs' columns to the keys, and returns the rows that were kept.
-    pub fn lay_out(runs: Vec<Self>, keys: Table) -> Result<(Table, Vec<Assessed>)> {
+    pub fn lay_out(runs: Vec<Self>, keys: Table, work: &Work) -> Result<(Table, Vec<Assessed>)> {
         let mut all = Self::new(runs.iter().map(|run| run.capacity).sum(), false, false)?;
         let mut kept = Vec::new();
         for run in runs {
             let start = all.flags.len();
             for (column, values) in run.numbers {
+                work.check()?;
                 all.column(column)?[start..][..values.len()].copy_from_slice(&values);
             }
             all.reasons.extend(run.reasons);

@@ -10,7 +10,7 @@ use crate::inference::bootstrap::{Bootstrap, Resampling};
 use crate::inference::units::Units;
 use crate::inference::{Estimate, Pass, Spread};
 use crate::measures::{Cell, Context, Dimension, Grid, Measure, difference, prepare_or_missing};
-use crate::numeric::{TryVec, memory};
+use crate::numeric::{TryVec, Work, memory};
 use crate::report::Table;
 use crate::vocabulary::{Column, Part, Reason};
 
@@ -90,7 +90,8 @@ impl Block<'_> {
         self.grid.cells().saturating_mul(self.grid.estimates_in_a_cell())
     }
 
-    fn keys(&self) -> Result<Table> {
+    fn keys(&self, work: &Work) -> Result<Table> {
+        work.check()?;
         let suffix = if self.is_stacked && self.is_difference { "_difference" } else { "" };
         let unnamed = self.grid.quantities.is_empty();
         let names = if unnamed && self.is_stacked { &[self.section.name] } else { self.grid.quantities };
@@ -151,7 +152,9 @@ impl Stack {
         estimates: Option<Vec<Estimate>>,
     ) -> Result<Results> {
         let blocks = self.blocks(context)?;
-        let keys = blocks.iter().flatten().map(Block::keys).collect::<Result<Vec<_>>>()?;
+        let keys =
+            blocks.iter().flatten().map(|block| block.keys(context.work)).collect::<Result<Vec<_>>>()?;
+        context.work.check()?;
         let units = inference.units(context)?;
         let assessors = [false, true].map(|paired| {
             let mut assessor = Assessor::new(&units, inference.level);
@@ -192,7 +195,7 @@ impl Stack {
         };
         let (mut each, mut parts) = (Vec::new(), Vec::new());
         for ((block, keys), runs) in blocks.iter().flatten().zip(keys).zip(runs) {
-            let (table, rows) = Rows::lay_out(runs, keys)?;
+            let (table, rows) = Rows::lay_out(runs, keys, context.work)?;
             match block.section.part {
                 Some(part) => parts.push((part, Arc::new(table))),
                 None => {
@@ -322,7 +325,7 @@ fn resampled<'a>(
         return Ok(estimates);
     }
     let values = Bootstrap::new(&context.sample, units, seed)?.run(resampling, work, |sample| {
-        let resample = Context::new(sample, context.setting.clone(), Pass::Replicate, None, work)?;
+        let resample = context.on_resample(sample)?;
         match each_estimate(sections, &resample, |estimate| estimate.value) {
             // A model that fits the data can fail on a resample, say by losing a rare level.
             Err(Error::Model(_)) => memory::filled(f64::NAN, estimates.len()),

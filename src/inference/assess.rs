@@ -1,6 +1,6 @@
 //! The standard error, interval and p-value of one estimate, or the reason that it has none.
 
-use super::estimate::{Estimate, Scale, Share, Spread};
+use super::estimate::{Estimate, Moves, Scale, Share, Spread};
 use super::interval::{errors_to_reach, interval};
 use super::student::Student;
 use super::units::{Units, norm};
@@ -199,7 +199,7 @@ impl<'a> Assessor<'a> {
             se = if estimate.value.is_infinite() { f64::INFINITY } else { 0.0 };
         } else if !se.is_finite() {
             return Some(Reason::Undefined);
-        } else if vanishes(se) && estimate.scale.is_at_an_end() {
+        } else if vanishes(se) && matches!(estimate.scale, Scale::Net(_)) {
             (se, estimate.flags) = (0.0, estimate.flags | Flag::Boundary);
         } else if vanishes(se) && estimate.scale != Scale::Rough {
             // But percentiles may well coincide, as for the cut-off of a coarse score.
@@ -219,26 +219,36 @@ impl<'a> Assessor<'a> {
     }
 
     /// The trials whose binomial variance is the one found (Korn and Graubard 1998). At the end of the
-    /// range none is found, and Kish's formula has to do.
+    /// range none is found, and the design has to tell.
     fn with_effective_trials(&self, estimate: &Estimate, se: f64) -> Scale {
         let value = estimate.value;
-        let factor = |binomial_variance: f64| match binomial_variance / (se * se) {
-            // A few light rows on one side would pass for many.
-            factor if factor > 0.0 && factor.is_finite() && self.units.efficiency < 1.0 => factor.min(1.0),
-            factor if factor > 0.0 && factor.is_finite() => factor,
-            _ => self.units.efficiency,
+        // A few light rows on one side would pass for many.
+        let most = if self.units.efficiency < 1.0 || matches!(estimate.scale, Scale::Net(_)) {
+            1.0
+        } else {
+            f64::INFINITY
         };
-        let scaled = |share: Share, factor: f64| Share { trials: share.trials * factor, ..share };
+        let effective = |trials: f64, binomial_variance: f64| match binomial_variance / (se * se) {
+            factor if factor > 0.0 && factor.is_finite() => trials * factor.min(most),
+            _ => self.units.least_trials(trials),
+        };
         match estimate.scale {
-            Scale::Share(trials) => Scale::Share(trials * factor(Share { value, trials }.variance())),
+            Scale::Share(trials) => Scale::Share(effective(trials, Share { value, trials }.variance())),
             Scale::Ratio(above, below) => {
                 let of_log = |share: Share| (1.0 - share.value) / (share.value * share.trials);
-                let factor = factor(value * value * (of_log(above) + of_log(below)));
-                Scale::Ratio(scaled(above, factor), scaled(below, factor))
+                let variance = value * value * (of_log(above) + of_log(below));
+                let [above, below] = [above, below].map(|share| Share {
+                    trials: effective(share.trials, variance * f64::from(share.variance() > 0.0)),
+                    ..share
+                });
+                Scale::Ratio(above, below)
             }
-            Scale::Net(first, second) => {
-                let factor = factor(4.0 * (first.variance() + second.variance()));
-                Scale::Net(scaled(first, factor), scaled(second, factor))
+            Scale::Net(both) => {
+                let variance = both[0].variance() + both[1].variance();
+                Scale::Net(both.map(|moves| Moves {
+                    trials: effective(moves.trials, variance * f64::from(moves.variance() > 0.0)),
+                    ..moves
+                }))
             }
             scale => scale,
         }

@@ -53,8 +53,8 @@ pub enum Scale {
     Positive,
     /// A ratio of independent shares: like `Positive`, but from their limits where one is near 0.
     Ratio(Share, Share),
-    /// Twice the difference of independent shares: like `Contrast`, but from their limits where one is near 0 or 1.
-    Net(Share, Share),
+    /// The sum of two independent net moves: like `Contrast`, but from the limits of their shares where one is small.
+    Net([Moves; 2]),
     /// Not smooth in the data, like a chosen cut-off: bootstrap percentiles.
     Rough,
 }
@@ -63,6 +63,27 @@ pub enum Scale {
 pub struct Share {
     pub value: f64,
     pub trials: f64,
+}
+
+/// The shares of some observations that move for the better and for the worse.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Moves {
+    pub better: f64,
+    pub worse: f64,
+    pub trials: f64,
+}
+
+impl Moves {
+    pub const NONE: Self = Self { better: 0.0, worse: 0.0, trials: f64::INFINITY };
+
+    pub fn rarer_count(self) -> f64 {
+        if self == Self::NONE { f64::INFINITY } else { self.trials * self.better.min(self.worse) }
+    }
+
+    /// Of the net move.
+    pub fn variance(self) -> f64 {
+        (self.better + self.worse - (self.better - self.worse).powi(2)) / self.trials
+    }
 }
 
 impl Share {
@@ -78,7 +99,7 @@ impl Share {
 
 impl Scale {
     pub fn is_of_order_one(self) -> bool {
-        matches!(self, Self::Contrast | Self::Net(..) | Self::Distance(_))
+        matches!(self, Self::Contrast | Self::Net(_) | Self::Distance(_))
             || self.range().is_some_and(|(_, most)| most.is_finite())
     }
 
@@ -87,7 +108,7 @@ impl Scale {
             Self::Unit | Self::Share(_) | Self::Explained | Self::SquaredCorrelation => Some((0.0, 1.0)),
             Self::Between(least, most) => Some((least, most)),
             Self::Positive | Self::Ratio(..) => Some((0.0, f64::INFINITY)),
-            Self::Contrast | Self::Net(..) | Self::Distance(_) | Self::Real | Self::Rough => None,
+            Self::Contrast | Self::Net(_) | Self::Distance(_) | Self::Real | Self::Rough => None,
         }
     }
 
@@ -98,14 +119,18 @@ impl Scale {
         self.range().unwrap_or(otherwise)
     }
 
-    /// Whether it is made of shares that are 0 or 1.
-    pub fn is_at_an_end(self) -> bool {
-        matches!(self, Self::Net(first, second) if first.variance() + second.variance() < 1e-15)
+    pub fn is_an_r2(self) -> bool {
+        matches!(self, Self::Explained | Self::SquaredCorrelation)
+    }
+
+    /// For another value than the one whose counts it holds.
+    pub fn without_moves(self) -> Self {
+        if let Self::Net(_) = self { Self::Contrast } else { self }
     }
 
     /// Whether its limits come from counts, so that it has some at the ends of its range.
     pub fn is_counted(self) -> bool {
-        matches!(self, Self::Share(_) | Self::Ratio(..) | Self::Net(..))
+        matches!(self, Self::Share(_) | Self::Ratio(..) | Self::Net(_))
     }
 }
 
@@ -141,6 +166,8 @@ pub struct Estimate {
     pub support: f64,
     /// With less support it is flagged.
     pub ample_support: f64,
+    /// Whether it is a ratio, or the like, whose variance moves with its value even with many cases.
+    pub is_skewed: bool,
     /// The degrees of freedom of the spread, if the estimator knows them better than its sample's units do.
     pub df: Option<f64>,
     /// Whether it is a mean over pairs of rows of one stratum.
@@ -162,6 +189,7 @@ impl Estimate {
             spread: Spread::None,
             support: f64::INFINITY,
             ample_support: FEW_CASES,
+            is_skewed: matches!(scale, Scale::Net(_)) || scale.is_an_r2(),
             df: None,
             is_of_pairs: false,
             null: None,

@@ -1,6 +1,6 @@
 //! Confidence limits on each scale.
 
-use super::estimate::{Estimate, Scale, Share};
+use super::estimate::{Estimate, Moves, Scale, Share};
 use crate::numeric::distribution::{logistic, logit};
 
 /// With fewer successes or failures, Wilson's limits replace those on the logit scale.
@@ -12,25 +12,13 @@ const FEW_IN_A_RATIO: f64 = 20.0;
 pub fn interval(estimate: &Estimate, se: f64, critical: f64) -> (f64, f64) {
     let value = estimate.centre();
     let (lower, upper) = match estimate.scale {
-        Scale::Share(trials) if (0.0..FEW_IN_A_SHARE).contains(&Share { value, trials }.rarer_count()) => {
-            wilson(Share { value, trials }, critical)
-        }
-        Scale::Ratio(above, below)
-            if [above, below].iter().all(|share| (0.0..=1.0).contains(&share.value))
-                && [above, below].iter().any(|share| {
-                    share.value * share.trials < FEW_IN_A_RATIO
-                        || (1.0 - share.value) * share.trials < FEW_IN_A_SHARE
-                }) =>
-        {
+        Scale::Share(trials) if rests_on_few(estimate) => wilson(Share { value, trials }, critical),
+        Scale::Ratio(above, below) if rests_on_few(estimate) => {
             (least_ratio(above, below, critical), least_ratio(below, above, critical).recip())
         }
-        Scale::Net(first, second) if is_near_an_end(first, second) => {
-            let [(first_lower, first_upper), (second_lower, second_upper)] =
-                [first, second].map(|share| wilson(share, critical));
-            (
-                value - 2.0 * (first.value - first_lower).hypot(second_upper - second.value),
-                value + 2.0 * (first_upper - first.value).hypot(second.value - second_lower),
-            )
+        Scale::Net([first, second]) if rests_on_few(estimate) => {
+            let [first, second] = [first, second].map(|moves| net_margins(moves, critical));
+            (value - first.0.hypot(second.0), value + first.1.hypot(second.1))
         }
         Scale::Distance(ratio) => {
             ((value - ratio * critical * se).max(0.0), (value + critical * se).min(1.0))
@@ -44,8 +32,34 @@ pub fn interval(estimate: &Estimate, se: f64, critical: f64) -> (f64, f64) {
     }
 }
 
-fn is_near_an_end(first: Share, second: Share) -> bool {
-    first.rarer_count().min(second.rarer_count()) < FEW_IN_A_SHARE
+/// Whether its limits are Wilson's, or come from them.
+pub fn rests_on_few(estimate: &Estimate) -> bool {
+    // Effective counts carry rounding error, which must not decide at a whole number.
+    let is_below = |count: f64, few: f64| (0.0..few - 1e-6).contains(&count);
+    match estimate.scale {
+        Scale::Share(trials) => {
+            is_below(Share { value: estimate.centre(), trials }.rarer_count(), FEW_IN_A_SHARE)
+        }
+        Scale::Ratio(above, below) => {
+            [above, below].iter().all(|share| (0.0..=1.0).contains(&share.value))
+                && [above, below].iter().any(|share| {
+                    is_below(share.value * share.trials, FEW_IN_A_RATIO)
+                        || is_below((1.0 - share.value) * share.trials, FEW_IN_A_SHARE)
+                })
+        }
+        Scale::Net(both) => both.iter().any(|moves| is_below(moves.rarer_count(), FEW_IN_A_SHARE)),
+        _ => false,
+    }
+}
+
+/// How far the limits of a net move lie below and above it, by Newcombe's (1998) method for paired shares.
+fn net_margins(Moves { better, worse, trials }: Moves, critical: f64) -> (f64, f64) {
+    let [of_better, of_worse] = [better, worse].map(|value| wilson(Share { value, trials }, critical));
+    // Minus the correlation of the two shares, which is 1 if everybody moves.
+    let rest = (1.0 - better) * (1.0 - worse);
+    let opposition = if rest > 1e-12 { (better * worse / rest).sqrt().min(1.0) } else { 1.0 };
+    let joined = |a: f64, b: f64| (a * a + b * b + 2.0 * opposition * a * b).sqrt();
+    (joined(better - of_better.0, of_worse.1 - worse), joined(of_better.1 - better, worse - of_worse.0))
 }
 
 /// The number of standard errors at which the interval just reaches a value.
@@ -53,7 +67,7 @@ pub fn errors_to_reach(estimate: &Estimate, se: f64, target: f64) -> f64 {
     /// Its p-value is below the smallest number.
     const FARTHEST: f64 = 40.0;
     match estimate.scale {
-        Scale::Net(first, second) if is_near_an_end(first, second) => {
+        Scale::Net(_) if rests_on_few(estimate) => {
             let (mut short, mut far) = (0.0, FARTHEST);
             for _ in 0..f64::MANTISSA_DIGITS {
                 let middle = f64::midpoint(short, far);

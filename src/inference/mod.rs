@@ -9,4 +9,4 @@ pub mod pooling;
 pub mod student;
 pub mod units;
 
-pub use estimate::{Estimate, FEW_CASES, Pass, Scale, Share, Spread};
+pub use estimate::{Estimate, FEW_CASES, Moves, Pass, Scale, Share, Spread};

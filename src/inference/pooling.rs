@@ -3,11 +3,11 @@
 
 use super::assess::Assessed;
 use super::estimate::{Estimate, Scale};
-use super::interval::Link;
+use super::interval::{Link, rests_on_few};
 use super::student::{Student, t_p_value, t_quantile};
 use crate::error::Result;
 use crate::numeric::TryVec;
-use crate::numeric::distribution::{chi_squared_p, normal_critical};
+use crate::numeric::distribution::{chi_squared_p, normal_critical, two_sided_p};
 use crate::vocabulary::{Column, Flag, Flags, Reason};
 
 /// An estimate and its variance, on the scale of a link.
@@ -19,6 +19,7 @@ struct OnLinkScale {
 
 /// With fewer cases or controls in the median group, a group's variance moves with its estimate.
 const THIN_GROUP: f64 = 15.0;
+const THIN_FOR_A_SKEWED_ESTIMATE: f64 = 100.0;
 
 /// The groups that are pooled, with their values in units of `unit` on the scale of the link.
 struct Pool<'a> {
@@ -81,8 +82,10 @@ impl<'a> Pool<'a> {
 /// that predicts a new group's value, and Cochran's test.
 pub fn random_effects(groups: &[&Assessed], sizes: &[f64], level: f64) -> Result<Assessed> {
     let estimated = || groups.iter().filter(|row| !row.estimate.value.is_nan());
-    let is_thin =
-        2 * estimated().filter(|row| row.estimate.support < THIN_GROUP).count() > estimated().count();
+    let is_small = |estimate: &Estimate| {
+        estimate.support < if estimate.is_skewed { THIN_FOR_A_SKEWED_ESTIMATE } else { THIN_GROUP }
+    };
+    let is_thin = 2 * estimated().filter(|row| is_small(&row.estimate)).count() > estimated().count();
     let by_size = if is_thin { Pool::by_size(groups, sizes)? } else { None };
     let Pool { members, effects, link, unit } = by_size.map_or_else(|| Pool::by_precision(groups), Ok)?;
     let count = members.len() as f64;
@@ -180,8 +183,11 @@ pub fn rubins_rules(imputations: &[&Assessed], level: f64) -> Assessed {
     };
     let count = imputations.len() as f64;
     let mean = |term: &dyn Fn(&Assessed) -> f64| imputations.iter().map(|row| term(row)).sum::<f64>() / count;
-    let (scale, link) =
-        (first.estimate.scale, Link::of(first.estimate.scale, estimates().map(Estimate::centre)));
+    let scale = first.estimate.scale;
+    let link =
+        if scale.is_an_r2() { Link::Identity } else { Link::of(scale, estimates().map(Estimate::centre)) };
+    // There a standard error says too little: that of a share of 1 is 0.
+    let needs_limits = link == Link::Identity && (scale.is_an_r2() || estimates().any(rests_on_few));
     let linked = |row: &Assessed| link.apply(row.estimate.centre());
     // Leaving a data set out would select on its result, so one failure is the failure of all.
     let failed = estimates().filter(|estimate| estimate.reason.is_some());
@@ -202,6 +208,10 @@ pub fn rubins_rules(imputations: &[&Assessed], level: f64) -> Assessed {
         let observed = complete * (1.0 - missing).max(f64::EPSILON) * (1.0 - 2.0 / (complete + 3.0));
         let df = (missing * missing / (count - 1.0) + observed.recip()).recip().max(1.0);
         let row = match reason.or((!(within + between).is_finite()).then_some(Reason::Undefined)) {
+            None if needs_limits => {
+                let row = summary(&first.estimate, link, centre, (within + between).sqrt(), df, level);
+                from_limits(row, imputations, between, level)
+            }
             None => summary(&first.estimate, link, centre, (within + between).sqrt(), df, level),
             reason => {
                 Assessed::without_interval(Estimate { reason, ..Estimate::new(link.invert(centre), scale) })
@@ -230,14 +240,38 @@ pub fn rubins_rules(imputations: &[&Assessed], level: f64) -> Assessed {
     row
 }
 
-/// Noise raises a distance in every part, which no mean removes; so its lower limit is at most the mean of
+/// Rubin's rules for each side of the interval: the variance within data sets is the one that their own
+/// limits imply on that side (Zou and Donner 2008).
+fn from_limits(mut pooled: Assessed, imputations: &[&Assessed], between: f64, level: f64) -> Assessed {
+    let (count, z, value) = (imputations.len() as f64, normal_critical(level), pooled.estimate.value);
+    let margin = |limit: fn(&Assessed) -> f64| {
+        let within =
+            imputations.iter().map(|row| (limit(row) - row.estimate.centre()).powi(2)).sum::<f64>() / count;
+        (within + between * t_quantile(z, count - 1.0).powi(2)).sqrt()
+    };
+    let (below, above) = (margin(|row| row.lower), margin(|row| row.upper));
+    let (least, most) = match imputations[0].estimate.scale {
+        Scale::Net(both) => {
+            let parts = both.iter().filter(|moves| moves.trials.is_finite()).count() as f64;
+            (-parts, parts)
+        }
+        scale => scale.bounds(),
+    };
+    (pooled.lower, pooled.upper) =
+        ((value - below).max(least.min(value)), (value + above).min(most.max(value)));
+    let gap = value - pooled.estimate.null.unwrap_or(f64::NAN);
+    pooled.p_value = two_sided_p(z * gap / if gap > 0.0 { below } else { above });
+    pooled
+}
+
+/// Noise raises a distance or an R² in every part, which no mean removes; so its lower limit is at most the mean of
 /// theirs. Corrected estimates are what is pooled, so the summary gets their optimism back.
 fn allow_for_bias(mut pooled: Assessed, parts: &[&Assessed]) -> Assessed {
     let (estimate, count) = (pooled.estimate, parts.len() as f64);
-    if let Scale::Distance(_) = estimate.scale
+    if (matches!(estimate.scale, Scale::Distance(_)) || estimate.scale.is_an_r2())
         && estimate.reason.is_none()
     {
-        pooled.lower = pooled.lower.min(parts.iter().map(|part| part.lower).sum::<f64>() / count);
+        pooled.lower = pooled.lower.min(parts.iter().map(|part| part.lower.max(0.0)).sum::<f64>() / count);
     }
     pooled.estimate =
         match parts.iter().map(|part| part.estimate.detail(Column::Optimism)).sum::<Option<f64>>() {
@@ -256,8 +290,7 @@ fn allow_for_bias(mut pooled: Assessed, parts: &[&Assessed]) -> Assessed {
 fn summary(like: &Estimate, link: Link, mean: f64, se: f64, df: f64, level: f64) -> Assessed {
     let (value, margin) = (link.invert(mean), t_quantile(normal_critical(level), df) * se);
     let (least, most) = like.scale.bounds();
-    // The shares of one part say nothing of the summary.
-    let scale = if let Scale::Net(..) = like.scale { Scale::Contrast } else { like.scale };
+    let scale = like.scale.without_moves();
     let mut row = Assessed::without_interval(Estimate { null: like.null, ..Estimate::new(value, scale) });
     row.se = se / link.slope(value);
     row.lower = link.invert(mean - margin).max(least.min(value));

@@ -157,6 +157,15 @@ impl Units {
         Ok(())
     }
 
+    /// How many independent observations so many rows are worth, if those of a cluster are all alike.
+    pub fn least_trials(&self, rows: f64) -> f64 {
+        if rows.is_infinite() {
+            rows
+        } else {
+            ((rows * self.efficiency).recip() + self.design.in_clusters).recip()
+        }
+    }
+
     pub fn is_one_cluster(&self) -> bool {
         self.clustered && self.count < 2
     }

@@ -6,7 +6,7 @@ use super::grid::{Cell, Dimension, Grid};
 use crate::data::{Counts, Horizon, Marker, Sample, Status};
 use crate::error::Result;
 use crate::inference::Pass;
-use crate::numeric::{TryVec, Work};
+use crate::numeric::{TryVec, Work, once};
 use crate::roc::{Fits, incident};
 use crate::vocabulary::{Column, listed};
 use crate::weighting::{Dependence, FittedWeighting, Followed, Weighting, coarse_ranks};
@@ -59,14 +59,6 @@ impl FitCache {
     }
 }
 
-/// A failure is not kept, since it may be a cancellation.
-fn once<T>(slot: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match slot.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| slot.get_or_init(|| value)),
-    }
-}
-
 impl<'a> Context<'a> {
     pub fn new(
         sample: Sample,
@@ -94,6 +86,11 @@ impl<'a> Context<'a> {
     /// The same on other rows, to which everything is fitted afresh.
     pub fn on(&self, sample: Sample) -> Result<Arc<Self>> {
         Self::new(sample, self.setting.clone(), self.pass, None, self.work)
+    }
+
+    /// The same on a resample, of which only values are wanted.
+    pub fn on_resample(&self, sample: Sample) -> Result<Arc<Self>> {
+        Self::new(sample, self.setting.clone(), Pass::Replicate, None, self.work)
     }
 
     pub fn rows(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::data::Partition;
 use crate::error::Result;
 use crate::numeric::TryVec;
 use crate::vocabulary::Column;
@@ -59,6 +60,10 @@ impl Dimension {
         let labels = labels.into_iter().map(Into::into).try_vec()?;
         let (len, codes) = (labels.len(), (0..labels.len() as u32).try_vec()?);
         Ok(Self { len, keys: vec![(column, Keys::Labels(Arc::new(labels), Arc::new(codes)))] })
+    }
+
+    pub fn groups(groups: &Partition) -> Result<Self> {
+        Self::labels(Column::Stratum, groups.labels.iter().cloned())
     }
 
     /// With the keys of another axis of the same length.

@@ -152,12 +152,19 @@ fn observed(outcome: &Outcome, old_risks: &[f64], new_risks: &[f64], work: &Work
         })?;
         Ok(with_means(estimate, &old, &new))
     })?;
-    estimates.try_into().map_err(|_| Error::Internal("the IDI lost a term".into()))
+    estimates.try_into().map(with_relative_last).map_err(|_| Error::Internal("the IDI lost a term".into()))
 }
 
 /// The same four, without spreads.
 pub fn between(old: &Separation, new: &Separation) -> [Estimate; 4] {
-    four_gains(old, new).map(|gain| with_means(Estimate::new(gain.value, Scale::Contrast), old, new))
+    with_relative_last(
+        four_gains(old, new).map(|gain| with_means(Estimate::new(gain.value, Scale::Contrast), old, new)),
+    )
+}
+
+fn with_relative_last(mut gains: [Estimate; 4]) -> [Estimate; 4] {
+    gains[3].is_skewed = true;
+    gains
 }
 
 fn four_gains(old: &Separation, new: &Separation) -> [Gain; 4] {

@@ -13,7 +13,7 @@ use super::outcome::Outcome;
 use super::{Cell, Context, Evaluate, Grid, Measure};
 use crate::data::{Cohort, Counts, Given, Horizon, Ranks};
 use crate::error::{Error, Result, estimable};
-use crate::inference::{Estimate, Scale, Share};
+use crate::inference::{Estimate, Moves, Scale};
 use crate::models::kaplan_meier::{KaplanMeier, Step};
 use crate::numeric::{TryVec, Work, memory};
 use crate::vocabulary::{Column, Flag};
@@ -163,8 +163,7 @@ fn split_by_kaplan_meier(
 
 const CONTRASTS: [Pair; 3] = [BOTH, OF_CASES, OF_CONTROLS];
 
-/// The NRI and its parts from cases and from controls. `counts` are given if nearly every row moves, so that
-/// a net move is a share of them.
+/// The NRI and its parts from cases and from controls. With `counts`, limits come from the shares that move.
 fn weighted(
     outcome: &Outcome,
     moves: &Ranks,
@@ -176,16 +175,17 @@ fn weighted(
     let cost = if outcome.pass.wants_influence() { outcome.cohort.len() } else { 0 };
     let estimates = work.map(CONTRASTS, cost, |contrast| {
         let gradient = [-1.0, 0.0, 1.0].map(|sign| net.gradient(contrast, sign));
-        let share = |factor: f64, net: f64, trials: f64| match factor != 0.0 {
-            true => Share { value: f64::midpoint(1.0, net).clamp(0.0, 1.0), trials },
-            false => Share { value: 0.5, trials: f64::INFINITY },
-        };
         let scale = counts.map_or(Scale::Contrast, |counts| {
+            let [down, up] = [by_move[0], by_move[2]];
+            let moves = |factor: f64, better: f64, worse: f64, mass: f64, trials: f64| match factor != 0.0 {
+                true => Moves { better: (better / mass).min(1.0), worse: (worse / mass).min(1.0), trials },
+                false => Moves::NONE,
+            };
             let controls = counts.controls + counts.competing.unwrap_or(0.0);
-            Scale::Net(
-                share(contrast.case, net.mean.case, counts.cases),
-                share(contrast.control, net.mean.control, controls),
-            )
+            Scale::Net([
+                moves(contrast.case, up.case, down.case, outcome.total.case, counts.cases),
+                moves(contrast.control, down.control, up.control, outcome.total.control, controls),
+            ])
         });
         let estimate =
             outcome.estimate(net.mean.dot(contrast), scale, |row| gradient[moves.of[row] as usize])?;

@@ -114,11 +114,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn require_both(&self) -> Result<()> {
-        match self.total {
-            Pair { case: ..=0.0, .. } => Err(Reason::NoCases.into()),
-            Pair { control: ..=0.0, .. } => Err(Reason::NoControls.into()),
-            _ => Ok(()),
-        }
+        self.total.require_both()
     }
 
     /// Whether cases have the lower mean risk, as when survival probabilities are given.

@@ -92,10 +92,7 @@ impl SurvivalCurves {
 
 impl Measure for SurvivalCurves {
     fn grid(&self, context: &Context) -> Result<Grid> {
-        let groups = self
-            .groups
-            .as_ref()
-            .map(|groups| Dimension::labels(Column::Stratum, groups.labels.iter().cloned()));
+        let groups = self.groups.as_ref().map(|groups| Dimension::groups(groups));
         let groups = groups.transpose()?.unwrap_or_else(Dimension::single);
         let Some((group_of, times)) = &self.corners else {
             return Ok(Grid { series: groups, ..context.grid()? });

@@ -38,7 +38,11 @@ impl Criterion {
             Self::Sensitivity(least) => best_given(se, least, sp),
             Self::Specificity(least) => best_given(sp, least, se),
         };
-        point.ok_or(Reason::Undefined.into())
+        // When a cut-off is positive, it is the last point that has no observed one. Point 0 is as useless.
+        let is_unobserved = |point: usize| {
+            curve.is_inclusive && point == se.len() - 1 && matches!(self, Self::Youden | Self::ClosestCorner)
+        };
+        point.map(|point| if is_unobserved(point) { 0 } else { point }).ok_or(Reason::Undefined.into())
     }
 }
 

@@ -34,7 +34,7 @@ vocabulary! {
         PooledIntercepts "pooled_intercepts" "The fitted curve turned back, so the intercepts of neighbouring cut-offs were pooled.",
 
         SmallStrata "small_strata" "The strata of an AUC average fewer than ten rows. Many lack a case or a control and are left out, and each has few rows to estimate its censoring. Merge them, or use concordance.",
-        Optimistic "optimistic" "The cut-off was chosen on these data, so the estimate overstates its accuracy on new ones. With resampling, the column corrected and the interval allow for that. In internal_validation: a model is mostly noise, which the bootstrap corrects too little; use resampling=cross_validation.",
+        Optimistic "optimistic" "The cut-off was chosen on these data, so the estimate overstates its accuracy on new ones. With resampling, the column corrected and the interval allow for that. In internal_validation: the model of all the markers is mostly noise, which the bootstrap corrects too little; use resampling=cross_validation.",
 
         InfiniteCoefficient "infinite_coefficient" "A coefficient of the model is infinite, as for a level without events, so some risks are 0 or 1 for want of data. Merge sparse levels.",
         NegativeRisks "negative_risks" "The additive model gives some rows a negative risk, so it fits poorly. Such risks count as 0 unless negative_risks=keep.",

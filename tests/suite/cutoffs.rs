@@ -422,3 +422,12 @@ fn pooling_keeps_the_correction_for_optimism() {
     let [one, other] = [0, 4].map(|row| output.numbers("corrected")[row]);
     assert!((one.min(other)..=one.max(other)).contains(&pooled.numbers("corrected")[0]));
 }
+
+#[test]
+fn a_backward_marker_gets_an_observed_cut_off_under_either_rule() {
+    let data = Data::default().with("status", [1.0, 1.0, 0.0, 0.0]).with("x", [1.0, 2.0, 3.0, 4.0]);
+    for (rule, cutoff) in [("above", 4.0), ("at_or_above", 1.0)] {
+        let output = data.run("cutoff", &["x"], &[], &format!("variance=none; cutoff_rule={rule}"));
+        assert_eq!((output.estimate(), output.numbers("cutoff")[0]), (0.0, cutoff));
+    }
+}

@@ -177,3 +177,74 @@ fn the_top_of_a_calibration_curve_is_flagged_when_few_are_followed_there() {
     let groups = thinned.run("calibration_curve", &["x"], &[5.0], "method=ipcw");
     assert_eq!([4, 8].map(|row| groups.flagged(row, "few_cases")), [false, true]);
 }
+
+#[test]
+fn rows_that_do_not_move_lend_the_nri_no_precision() {
+    let step = |row: usize| [1.0, 1.0, -1.0, -1.0].get(row.saturating_sub(12)).copied().unwrap_or(0.0);
+    let data = Data::default()
+        .with("status", (0..212).map(|row| f64::from(row < 12)))
+        .with("x", (0..212).map(|row| if row < 12 { 0.4 } else { 0.3 }));
+    let data = data.with("y", (0..212).map(|row| data.column("x")[row] + 0.1 * step(row)));
+    let output = data.run("nri", &["x", "y"], &[], "");
+    // Twelve of twelve have Wilson's lower limit 12 / (12 + z²), and the controls add little.
+    let of_cases = 2.0 * 12.0 / (12.0 + 1.959_964_f64.powi(2)) - 1.0;
+    assert_close(&output.numbers("lower")[..2], &[of_cases; 2], 2e-3);
+}
+
+fn fifteen_positive_cases() -> Data {
+    let cases = || (0..75).map(|row| f64::from(row < 15));
+    Data::default().with("status", cases()).with("x", cases())
+}
+
+#[test]
+fn copies_in_a_cluster_do_not_narrow_the_limits_of_a_share_of_one() {
+    let patients = fifteen_positive_cases().with("cluster", (0..75).map(f64::from));
+    let lower = |data: &Data| data.run("sensitivity", &["x"], &[], "cutoff=0.5").numbers("lower")[0];
+    assert_close(&[lower(&patients)], &[15.0 / (15.0 + 1.959_964_f64.powi(2))], 1e-6);
+    assert!((0.7..=lower(&patients)).contains(&lower(&patients.repeated(&[10.0; 75]))));
+}
+
+#[test]
+fn imputations_do_not_narrow_the_limits_of_a_share_near_one() {
+    let stacked = fifteen_positive_cases().rows((0..750).map(|row| row % 75)).set("x", 0, 0.0);
+    let stacked = stacked.with("imputation", (0..750).map(|row| f64::from(1 + row / 75)));
+    let limits = |data: &Data| {
+        let output = data.run("sensitivity", &["x"], &[], "cutoff=0.5");
+        (output.numbers("lower")[0], output.numbers("upper")[0])
+    };
+    let (best, worst) =
+        (limits(&fifteen_positive_cases()), limits(&fifteen_positive_cases().set("x", 0, 0.0)));
+    let (lower, upper) = limits(&stacked);
+    assert!(worst.0 < lower && lower < best.0 && upper == 1.0, "{lower} to {upper}");
+}
+
+#[test]
+fn row_order_does_not_decide_between_limits_at_ten_failures() {
+    for cases in 21..60 {
+        let rows = cases + 40;
+        let data = Data::default().with("status", (0..rows).map(|row| f64::from(row < cases))).with(
+            "x",
+            (0..rows).map(|row| if (10..cases).contains(&row) { 2.0 } else { 0.0 } + row as f64 / 1e3),
+        );
+        let lower = |data: &Data| data.run("sensitivity", &["x"], &[], "cutoff=1").numbers("lower")[0];
+        let share = 1.0 - 10.0 / cases as f64;
+        let logit = (share / (1.0 - share)).ln() - 1.959_964 / (10.0 * share).sqrt();
+        assert_close(
+            &[lower(&data), lower(&data.rows((0..rows).rev()))],
+            &[1.0 / (1.0 + (-logit).exp()); 2],
+            1e-6,
+        );
+    }
+}
+
+#[test]
+fn pooling_does_not_turn_noise_into_explained_variation() {
+    let data = exponential(2000, 9).with("centre", (0..2000).map(|row| f64::from(row % 20)));
+    let pooled = data.run("r2", &["y"], &[5.0], "method=chambless; group_by=centre").part("pooled");
+    assert!(pooled.numbers("lower")[0] < 1e-3 && pooled.flagged(0, "few_cases"));
+    let imputed = exponential(300, 3).rows((0..1500).map(|row| row % 300));
+    let imputed = imputed
+        .with("y", (0..1500).map(|row| imputed.column("y")[if row % 20 == 0 { row / 7 } else { row }]))
+        .with("imputation", (0..1500).map(|row| f64::from(1 + row / 300)));
+    assert!(imputed.run("r2", &["y"], &[5.0], "method=chambless").numbers("upper")[0] < 0.06);
+}

@@ -108,12 +108,14 @@ fn tabulate(
     }
     let mut points = keys.take(&curve_of_point)?;
     for (position, column) in columns.into_iter().enumerate() {
+        work.check()?;
         let mut each = curves.iter_mut().map(|curve| std::mem::take(&mut curve.1.columns[position]));
         let mut stacked = each.next().unwrap_or_default();
         stacked.try_reserve_exact(curve_of_point.len() - stacked.len())?;
         each.for_each(|values| stacked.extend(values));
         points = points.with(column, stacked);
     }
+    work.check()?;
     points.columns.extend(remarks.take(&curve_of_point)?.columns);
 
     let counts = |count: fn(&Counts) -> f64| {

@@ -112,9 +112,7 @@ fn curves(request: &Request, probability: Probability) -> Result<Plan> {
         return Ok(plan);
     }
     let (times, counts) = numbers_at_risk(&request.sample.cohort, groups.as_deref())?;
-    let groups = groups.map_or(Ok(Dimension::single()), |groups| {
-        Dimension::labels(Column::Stratum, groups.labels.iter().cloned())
-    })?;
+    let groups = groups.map_or(Ok(Dimension::single()), |groups| Dimension::groups(&groups))?;
     let table =
         keys_of(&[&groups, &Dimension::numbers(Column::Horizon, &times)?])?.with(Column::AtRisk, counts);
     Ok(Plan { parts: Box::new(move |_| Ok(vec![(Part::AtRisk, table.clone())])), ..plan })

@@ -48,10 +48,7 @@ pub fn sections(request: &Request, compares: bool, thresholds: Vec<f64>) -> Resu
         ));
     }
     let compared = |section| Section { with_difference: compares, ..section };
-    let names_jackknife = request.options.text(&VARIANCE).is_some_and(|name| name != "analytic");
-    let by_delong =
-        request.method.binary && !names_jackknife && matches!(request.variance, VarianceChoice::Analytic(_));
-    let classical_variance = by_delong.then_some(ClassicalVariance::DeLong);
+    let classical_variance = uses_delong(request).then_some(ClassicalVariance::DeLong);
     let mut sections =
         vec![compared(Section::new("auc", Auc { source: CurveSource::Weighting, classical_variance }))];
     if !request.method.binary {
@@ -73,6 +70,12 @@ pub fn sections(request: &Request, compares: bool, thresholds: Vec<f64>) -> Resu
     Ok(sections)
 }
 
+/// For the AUC of a binary outcome, as in `auc`.
+fn uses_delong(request: &Request) -> bool {
+    let names_jackknife = request.options.text(&VARIANCE).is_some_and(|name| name != "analytic");
+    request.method.binary && !names_jackknife && matches!(request.variance, VarianceChoice::Analytic(_))
+}
+
 fn validate(request: &Request) -> Result<Plan> {
     let compares = request.sample.markers.len() == 2 * request.markers_per_model();
     let mut sections = sections(request, compares, thresholds(request))?;
@@ -86,7 +89,8 @@ fn validate(request: &Request) -> Result<Plan> {
         let (roc, _) = curves::points(&CurveSource::Weighting, context.clone(), POINTS_OF_A_ROC_CURVE)?;
         Ok([(Part::Roc, roc)].into_iter().chain(reclassification(&nri, context)?).collect())
     };
-    Ok(Plan { parts: Box::new(parts), finish: with_ordered_keys, ..Plan::new(Stack { sections }) })
+    let plan = Plan { parts: Box::new(parts), finish: with_ordered_keys, ..Plan::new(Stack { sections }) };
+    Ok(if uses_delong(request) { plan.with_note("auc_variance", "delong") } else { plan })
 }
 
 /// One model has the same keys as two.

@@ -17,7 +17,7 @@ use crate::evaluation::{Results, Variance};
 use crate::inference::bootstrap::Bootstrap;
 use crate::inference::units::Units;
 use crate::inference::{Estimate, Pass, Scale, Spread};
-use crate::measures::{CHANCE, Context};
+use crate::measures::CHANCE;
 use crate::numeric::{TryVec, memory};
 use crate::vocabulary::{Column, Flag};
 
@@ -59,13 +59,7 @@ impl Judge<'_> {
         let mut under_mean_copies = Vec::new();
         if count > 0.0 {
             let reweighted = reweighted(&context.sample, &totals, count)?;
-            under_mean_copies = self.stack.values(&Context::new(
-                reweighted,
-                self.setting.clone(),
-                Pass::Replicate,
-                None,
-                work,
-            )?)?;
+            under_mean_copies = self.stack.values(&context.on_resample(reweighted)?)?;
         }
         let sections = self.stack.sections_and_horizons(&context)?;
         let correct = |(row, mut estimate): (usize, Estimate)| {
@@ -88,10 +82,12 @@ impl Judge<'_> {
         };
         let mut estimates: Vec<_> = apparent.into_iter().enumerate().map(correct).collect::<Result<_>>()?;
         put_distances_in_order(&mut estimates);
-        let is_noise = estimates
+        let areas = estimates
             .iter()
             .zip(&sections)
-            .any(|(estimate, section)| section.0 == "auc" && is_mostly_optimism(estimate));
+            .filter(|(row, section)| section.0 == "auc" && row.scale == Scale::Unit);
+        // The model of all the markers comes last.
+        let is_noise = areas.rev().take(context.horizons.len()).any(|(auc, _)| is_mostly_optimism(auc));
         estimates.iter_mut().for_each(|estimate| estimate.flags |= Flag::Optimistic.when(is_noise));
         self.stack.assess(&context, self.inference, Some(estimates))
     }
@@ -100,8 +96,7 @@ impl Judge<'_> {
 /// Whether the correction takes away over half of an AUC's lead on chance. The resamples' models are then
 /// much better than the data's own, and their optimism too small.
 fn is_mostly_optimism(auc: &Estimate) -> bool {
-    auc.scale == Scale::Unit
-        && auc.detail(Column::Optimism).is_some_and(|optimism| optimism > auc.value - CHANCE)
+    auc.detail(Column::Optimism).is_some_and(|optimism| optimism > auc.value - CHANCE)
 }
 
 /// The rows weighted by their mean copies in so many resamples.

@@ -167,6 +167,7 @@ fn corrected(mut like: Estimate, apparent: f64, value: f64, [failed, fits]: [usi
     like.reason = like.reason.or((2 * failed > fits).then_some(Reason::RefitsFailed));
     let least = if matches!(like.scale, Scale::Distance(_)) { 0.0 } else { f64::NEG_INFINITY };
     like.value = if like.reason.is_some() { f64::NAN } else { value.max(least) };
+    like.scale = like.scale.without_moves();
     let optimism = apparent - like.value;
     // The assessment of replicates adds the column failed itself.
     let is_counted = matches!(like.spread, Spread::Replicates(_)) && like.reason.is_none();

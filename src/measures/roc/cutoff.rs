@@ -11,7 +11,7 @@ use crate::data::Counts;
 use crate::error::{Error, Result};
 use crate::inference::bootstrap::{Bootstrap, Resampling, generator};
 use crate::inference::units::Units;
-use crate::inference::{Estimate, Pass, Scale, Spread};
+use crate::inference::{Estimate, Scale, Spread};
 use crate::measures::{Cell, Context, Evaluate, Grid, Measure};
 use crate::numeric::{TryVec, sum};
 use crate::roc::accuracy::{ByRate, OperatingPoint, Quantity};
@@ -193,12 +193,12 @@ impl ChosenCutoff {
         resampling: Resampling,
         read: fn(&Choice, &Curve) -> Result<T>,
     ) -> Result<Vec<Vec<Option<T>>>> {
-        let Context { sample, setting, work, .. } = &*readings.curves.context;
+        let Context { sample, work, .. } = &*readings.curves.context;
         Bootstrap::new(sample, &Units::new(&sample.cohort)?, self.seed)?.run(resampling, work, |sample| {
             let read = |_: &FittedCurves, cell: Cell, curve: Curve| {
                 readings.get(cell)?.choice.as_ref().map(|choice| read(choice, &curve)).transpose()
             };
-            let resample = Context::new(sample, setting.clone(), Pass::Replicate, None, work)?;
+            let resample = readings.curves.context.on_resample(sample)?;
             match self.source.fit(resample).and_then(|curves| Readings::new(curves, read)) {
                 Ok(read) => read.into_each().into_iter().map(|read| read.ok().flatten()).try_vec(),
                 // A model that fits the data can fail on a resample.

@@ -123,6 +123,7 @@ fn usual() -> Vec<Check> {
         interval("Calibration slope", "calibration", "", |_| 1.0).of(RISK).measure("calibration_slope"),
         interval("Net benefit", "net_benefit", "threshold=0.1", |truth| truth.net_benefit(0.1)).of(RISK),
         interval("IDI", "idi", "", |truth| truth.reclassification(|change| change)).of(BETTER_RISK),
+        interval("Relative IDI", "idi", "", Truth::relative_idi).of(BETTER_RISK).measure("relative_idi"),
         interval("NRI", "nri", "", |truth| truth.reclassification(f64::signum)).of(BETTER_RISK),
         interval("Difference of AUC", "auc_difference", "", Truth::gain_in_auc).of(&["a", "x"]),
         size("Size: difference of AUC", "auc_difference", EQUAL_MARKERS, ""),

@@ -307,6 +307,12 @@ impl Truth {
         -self.over_both_risks(|risk, weaker| (risk - weaker).powi(2))
     }
 
+    /// The discrimination slope of true risks is their scaled Brier score.
+    pub fn relative_idi(&self) -> f64 {
+        let gain = self.reclassification(|change| change);
+        gain / (self.scaled_brier() - gain)
+    }
+
     /// The mean among cases less that among controls, of a function of the move from the weaker to the true risk.
     pub fn reclassification(&self, of_move: fn(f64) -> f64) -> f64 {
         let cases = self.overall_risk(HORIZON);
