@@ -73,7 +73,7 @@ fn estimates(request: &Request, plan: fn(&Request) -> Result<Plan>) -> Result<(T
             by_group(&intake::on_imputation(request, later)?, of_part)
         })?;
         let each = [results].into_iter().chain(later).collect();
-        results = combined::over_imputations(each, &dataset.imputation_numbers, request.level())?;
+        results = combined::over_imputations(each, &dataset.imputation_numbers, request.level(), work)?;
     }
     let (mut notes, finish, variance) =
         shared.into_inner().ok_or_else(|| Error::Internal("nothing was analysed".into()))?;
@@ -81,7 +81,7 @@ fn estimates(request: &Request, plan: fn(&Request) -> Result<Plan>) -> Result<(T
     let has_groups = options.is_set(&GROUP_BY) || options.is_set(&LEAVE_OUT);
     if has_groups && (request.has_horizons || !request.entry.analysis.compares_groups) {
         let groups = results.table.text(Column::Stratum.name())?.levels.len();
-        results = combined::with_pooled(results, groups, request.level())?;
+        results = combined::with_pooled(results, groups, request.level(), work)?;
     }
     for (_, pooled) in results.table.parts.iter_mut().filter(|part| part.0 == Part::Pooled) {
         *pooled = Arc::new(finish(Table::clone(pooled))?);

@@ -19,16 +19,16 @@ pub fn by_group(
     analyse: impl Fn(Sample) -> Result<Results> + Sync,
 ) -> Result<Results> {
     let each = Parts::new(sample, &groups.codes(&sample.cohort)?)?.map(work, |part, _| analyse(part))?;
-    under_groups(each, groups)
+    under_groups(each, groups, work)
 }
 
 /// The results of each group, one after another, with the group as their first key.
-pub fn under_groups(each: Vec<Results>, groups: &Partition) -> Result<Results> {
-    Results::stacked(each, &keys_of(&[&Dimension::groups(groups)?])?)
+pub fn under_groups(each: Vec<Results>, groups: &Partition, work: &Work) -> Result<Results> {
+    Results::stacked(each, &keys_of(&[&Dimension::groups(groups)?], work)?)
 }
 
 /// Adds the part pooled, to results whose first key is the group. Every group must have the same rows.
-pub fn with_pooled(mut results: Results, groups: usize, level: f64) -> Result<Results> {
+pub fn with_pooled(mut results: Results, groups: usize, level: f64, work: &Work) -> Result<Results> {
     let each = results.rows.len() / groups;
     let mut keys = results.table.keys_at(&(0..each as u32).try_vec()?)?;
     keys.columns.remove(0);
@@ -36,13 +36,13 @@ pub fn with_pooled(mut results: Results, groups: usize, level: f64) -> Result<Re
     let sizes = cohorts.map(|(_, cohort)| cohort.copies.sum(0..cohort.len())).try_vec()?;
     let pool =
         |row: usize| random_effects(&results.rows[row..].iter().step_by(each).try_vec()?, &sizes, level);
-    let (pooled, _) = laid_out(&results.table, keys.keyed(), (0..each).map(pool))?;
+    let (pooled, _) = laid_out(&results.table, keys.keyed(), (0..each).map(pool), work)?;
     results.table = results.table.with_part(Part::Pooled, pooled);
     Ok(results)
 }
 
 /// By Rubin's rules. The parts are each data set's own, under its number.
-pub fn over_imputations(mut each: Vec<Results>, numbers: &[f64], level: f64) -> Result<Results> {
+pub fn over_imputations(mut each: Vec<Results>, numbers: &[f64], level: f64, work: &Work) -> Result<Results> {
     let count = each[0].rows.len();
     let keys = each[0].table.keys_at(&(0..count as u32).try_vec()?)?;
     if each.iter().any(|results| !has_keys(&results.table, &keys)) {
@@ -53,12 +53,13 @@ pub fn over_imputations(mut each: Vec<Results>, numbers: &[f64], level: f64) -> 
     }
     let pool =
         |row: usize| Ok(rubins_rules(&each.iter().map(|results| &results.rows[row]).try_vec()?, level));
-    let (mut table, rows) = laid_out(&each[0].table, keys, (0..count).map(pool))?;
+    let (mut table, rows) = laid_out(&each[0].table, keys, (0..count).map(pool), work)?;
     let parts = each
         .iter_mut()
         .map(|results| Table { parts: std::mem::take(&mut results.table.parts), ..Table::default() });
     table.parts =
-        stacked(parts.collect(), &keys_of(&[&Dimension::numbers(Column::Imputation, numbers)?])?)?.parts;
+        stacked(parts.collect(), &keys_of(&[&Dimension::numbers(Column::Imputation, numbers)?], work)?)?
+            .parts;
     Ok(Results { table, rows, ..each.swap_remove(0) })
 }
 
@@ -76,10 +77,12 @@ fn laid_out(
     like: &Table,
     keys: Table,
     rows: impl ExactSizeIterator<Item = Result<Assessed>>,
+    work: &Work,
 ) -> Result<(Table, Vec<Assessed>)> {
     let mut run = Rows::new(rows.len(), like.position(Column::PValue.name()).is_ok(), true)?;
     for row in rows {
+        work.check()?;
         run.push(row?)?;
     }
-    Rows::lay_out(vec![run], keys, &Work::default())
+    Rows::lay_out(vec![run], keys, work)
 }

@@ -6,7 +6,7 @@ use crate::data::Cohort;
 use crate::error::{Error, Result};
 use crate::inference::assess::Assessed;
 use crate::measures::{Dimension, Keys};
-use crate::numeric::{TryVec, memory};
+use crate::numeric::{TryVec, Work, memory};
 use crate::report::{Data, Table, Text};
 use crate::vocabulary::{Column, Part};
 
@@ -45,7 +45,7 @@ impl Results {
 }
 
 /// A row for each combination of the axes' positions. The last varies fastest.
-pub fn keys_of(axes: &[&Dimension]) -> Result<Table> {
+pub fn keys_of(axes: &[&Dimension], work: &Work) -> Result<Table> {
     let len = axes.iter().fold(1, |len, axis| axis.len.saturating_mul(len));
     if len > MOST_ESTIMATES {
         return Err(Error::Argument(format!(
@@ -62,6 +62,7 @@ pub fn keys_of(axes: &[&Dimension]) -> Result<Table> {
             Ok::<_, Error>(all)
         };
         for (column, keys) in &axis.keys {
+            work.check()?;
             let data = match keys {
                 Keys::Numbers(numbers) => memory::gather(numbers, &positions()?)?.into(),
                 Keys::Labels(labels, codes) => labelled(labels, memory::gather(codes, &positions()?)?)?,

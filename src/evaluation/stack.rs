@@ -91,19 +91,15 @@ impl Block<'_> {
     }
 
     fn keys(&self, work: &Work) -> Result<Table> {
-        work.check()?;
         let suffix = if self.is_stacked && self.is_difference { "_difference" } else { "" };
         let unnamed = self.grid.quantities.is_empty();
         let names = if unnamed && self.is_stacked { &[self.section.name] } else { self.grid.quantities };
         let names = Dimension::labels(Column::Measure, names.iter().map(|name| [name, suffix].concat()))?;
         let [series, landmarks, horizons, points] = self.grid.axes();
-        keys_of(&[
-            series,
-            landmarks,
-            horizons,
-            points,
-            &if names.len == 0 { Dimension::single() } else { names },
-        ])
+        keys_of(
+            &[series, landmarks, horizons, points, &if names.len == 0 { Dimension::single() } else { names }],
+            work,
+        )
     }
 
     fn labelled(&self, mut estimate: Estimate) -> Estimate {
@@ -154,7 +150,6 @@ impl Stack {
         let blocks = self.blocks(context)?;
         let keys =
             blocks.iter().flatten().map(|block| block.keys(context.work)).collect::<Result<Vec<_>>>()?;
-        context.work.check()?;
         let units = inference.units(context)?;
         let assessors = [false, true].map(|paired| {
             let mut assessor = Assessor::new(&units, inference.level);

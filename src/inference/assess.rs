@@ -228,26 +228,33 @@ impl<'a> Assessor<'a> {
         } else {
             f64::INFINITY
         };
-        let effective = |trials: f64, binomial_variance: f64| match binomial_variance / (se * se) {
-            factor if factor > 0.0 && factor.is_finite() => trials * factor.min(most),
-            _ => self.units.least_trials(trials),
+        let effective = |share: Share, binomial_variance: f64| match binomial_variance / (se * se) {
+            factor if factor > 0.0 && factor.is_finite() => {
+                self.units.with_caution(share, share.trials * factor.min(most))
+            }
+            _ => self.units.least_trials(share.trials),
         };
         match estimate.scale {
-            Scale::Share(trials) => Scale::Share(effective(trials, Share { value, trials }.variance())),
+            Scale::Share(trials) => {
+                Scale::Share(effective(Share { value, trials }, Share { value, trials }.variance()))
+            }
             Scale::Ratio(above, below) => {
                 let of_log = |share: Share| (1.0 - share.value) / (share.value * share.trials);
                 let variance = value * value * (of_log(above) + of_log(below));
-                let [above, below] = [above, below].map(|share| Share {
-                    trials: effective(share.trials, variance * f64::from(share.variance() > 0.0)),
+                let scaled = |share: Share| Share {
+                    trials: effective(share, if share.variance() > 0.0 { variance } else { 0.0 }),
                     ..share
-                });
-                Scale::Ratio(above, below)
+                };
+                Scale::Ratio(scaled(above), scaled(below))
             }
             Scale::Net(both) => {
                 let variance = both[0].variance() + both[1].variance();
-                Scale::Net(both.map(|moves| Moves {
-                    trials: effective(moves.trials, variance * f64::from(moves.variance() > 0.0)),
-                    ..moves
+                Scale::Net(both.map(|moves| {
+                    let rarer = Share { value: moves.better.min(moves.worse), trials: moves.trials };
+                    Moves {
+                        trials: effective(rarer, if moves.variance() > 0.0 { variance } else { 0.0 }),
+                        ..moves
+                    }
                 }))
             }
             scale => scale,

@@ -9,6 +9,7 @@
 //! from the tails of U. For the mean of G normal units that ratio is 1 / G, so its inverse is the
 //! effective number of units (Satterthwaite 1946).
 
+use super::estimate::{FEW_CASES, Share};
 use super::student::Student;
 use crate::data::{Cohort, Groups};
 use crate::error::{Error, Result};
@@ -163,6 +164,19 @@ impl Units {
             rows
         } else {
             ((rows * self.efficiency).recip() + self.design.in_clusters).recip()
+        }
+    }
+
+    /// A few failures cannot show how alike the rows of a cluster are. So the effective trials that they
+    /// suggest are drawn toward the least, as by one more failure at first and not at all from ten on.
+    pub fn with_caution(&self, share: Share, found: f64) -> f64 {
+        let failures = share.rarer_count().max(0.0);
+        let doubt =
+            if self.clustered { (1.0 - failures / FEW_CASES).max(0.0) / (1.0 + failures) } else { 0.0 };
+        if doubt > 0.0 {
+            found.min(((1.0 - doubt) / found + doubt / self.least_trials(share.trials)).recip())
+        } else {
+            found
         }
     }
 

@@ -64,7 +64,9 @@ impl<'a, M: Masses + 'a> Roc for MassRoc<'a, M> {
             Pair::new((placement.case - area) * inverse.case, (placement.control - area) * inverse.control)
         };
         let influence = if pass.wants_influence() { self.masses.influence(gradient)? } else { None };
-        Ok(Estimate { details: self.masses.details(), ..Estimate::new(area, Scale::Unit) }
+        Ok(self
+            .masses
+            .describe(Estimate::new(area, Scale::Unit))
             .with_spread(influence)
             .with_flags(flags | Flag::NotMonotone.when(turns_back)))
     }

@@ -3,7 +3,8 @@
 use bytemuck::Zeroable;
 
 use crate::error::Result;
-use crate::vocabulary::{Column, Reason};
+use crate::inference::Estimate;
+use crate::vocabulary::Reason;
 
 /// A number for being a case and one for being a control: masses, or derivatives with respect to them.
 #[derive(Debug, Clone, Copy, Default, Zeroable)]
@@ -61,9 +62,9 @@ pub trait Masses {
         Ok(None)
     }
 
-    /// Further columns for the row of their area.
-    fn details(&self) -> Vec<(Column, f64)> {
-        Vec::new()
+    /// Adds what the estimator has to say about their area.
+    fn describe(&self, area: Estimate) -> Estimate {
+        area
     }
 }
 

@@ -84,7 +84,7 @@ fn tabulate(
     read: impl Fn(&FittedCurves, Cell) -> Result<RocPoints> + Sync,
 ) -> Result<(Table, Table, Vec<f64>)> {
     let (grid, work) = (context.grid()?, context.work);
-    let (keys, fitted) = (keys_of(&grid.axes())?, estimable(source.fit(context.clone()))?);
+    let (keys, fitted) = (keys_of(&grid.axes(), work)?, estimable(source.fit(context.clone()))?);
     work.expect(grid.cells());
     let mut curves = work.map(0..grid.cells(), grid.cells().saturating_mul(context.rows()), |index| {
         let points = estimable(

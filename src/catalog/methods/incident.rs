@@ -250,7 +250,7 @@ fn comparison(request: &Request) -> Result<Table> {
     let numbers = |field: fn(&Comparison) -> f64| {
         tests.iter().map(|test| test.as_ref().map_or(f64::NAN, field)).try_vec()
     };
-    Ok(keys_of(&[&request.context(Pass::Values)?.models()?.pairs(&pairs)?])?
+    Ok(keys_of(&[&request.context(Pass::Values)?.models()?.pairs(&pairs)?], work)?
         .with(Column::ChiSquared, numbers(|test| test.chi_squared)?)
         .with(Column::Df, numbers(|test| test.degrees)?)
         .with(Column::PValue, numbers(|test| test.p_value)?)

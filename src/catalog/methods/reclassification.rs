@@ -81,7 +81,7 @@ pub fn reclassification(nri: &Nri, context: &Context) -> Result<Option<(Part, Ta
         Dimension::numbers(Column::OldCategory, &lowest_risks)?,
         Dimension::numbers(Column::NewCategory, &lowest_risks)?,
     );
-    let keys = keys_of(&[&grid.series, &grid.horizons, &old, &new])?;
+    let keys = keys_of(&[&grid.series, &grid.horizons, &old, &new], context.work)?;
     let cost = grid.cells().saturating_mul(context.rows());
     let cells = context
         .work

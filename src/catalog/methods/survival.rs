@@ -113,8 +113,8 @@ fn curves(request: &Request, probability: Probability) -> Result<Plan> {
     }
     let (times, counts) = numbers_at_risk(&request.sample.cohort, groups.as_deref())?;
     let groups = groups.map_or(Ok(Dimension::single()), |groups| Dimension::groups(&groups))?;
-    let table =
-        keys_of(&[&groups, &Dimension::numbers(Column::Horizon, &times)?])?.with(Column::AtRisk, counts);
+    let table = keys_of(&[&groups, &Dimension::numbers(Column::Horizon, &times)?], &request.work)?
+        .with(Column::AtRisk, counts);
     Ok(Plan { parts: Box::new(move |_| Ok(vec![(Part::AtRisk, table.clone())])), ..plan })
 }
 

@@ -149,7 +149,7 @@ impl<'a> Judge<'a> {
                 Some(estimates),
             )
         })?;
-        combined::under_groups(each, groups)
+        combined::under_groups(each, groups, work)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::data::{Horizon, Marker, Sample};
 use crate::error::Result;
-use crate::inference::Pass;
+use crate::inference::{Estimate, Pass};
 use crate::models::hazard::{HazardModel, Regression};
 use crate::models::risk_sets::{Failure, RiskSets};
 use crate::numeric::exponential::one_minus_exp_of_negative;
@@ -110,7 +110,10 @@ impl Masses for Risks<'_> {
         Ok(Some(influence))
     }
 
-    fn details(&self) -> Vec<(Column, f64)> {
-        self.negative.map(|count| (Column::NegativeRisks, count)).into_iter().collect()
+    fn describe(&self, area: Estimate) -> Estimate {
+        Estimate {
+            details: self.negative.map(|count| (Column::NegativeRisks, count)).into_iter().collect(),
+            ..area
+        }
     }
 }

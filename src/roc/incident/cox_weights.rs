@@ -22,6 +22,8 @@ use crate::vocabulary::{Column, Flag, Flags, Reason};
 const DOMINANT: f64 = 0.5 + 1e-9;
 /// A concordance is flagged when such risk sets hold more than this share of its weight.
 const MUCH_DOMINATED: f64 = 0.1;
+/// A few rows hold most of the case mass, so a smaller risk set often lacks them.
+const AMPLE_RISK_SET: f64 = 50.0;
 /// For fewer horizons, a pass for each is cheaper than the sweep.
 const MANY_HORIZONS: usize = 12;
 
@@ -117,8 +119,8 @@ impl Masses for RiskSetMasses<'_> {
         Ok(Some(influence))
     }
 
-    fn details(&self) -> Vec<(Column, f64)> {
-        self.fit.details(Some(self.coefficient))
+    fn describe(&self, area: Estimate) -> Estimate {
+        Estimate { details: self.fit.details(Some(self.coefficient)), ample_support: AMPLE_RISK_SET, ..area }
     }
 }
 
