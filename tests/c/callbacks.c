@@ -85,13 +85,13 @@ static int check_in_child(const recipe *how, const cohort *patients, shape input
     return 1;
 }
 
-/* An argument chooses one analysis. */
+/* It runs each analysis and each method, but not every pairing. An argument chooses one analysis, with all its methods. */
 int main(int argc, char **argv) {
     const recipe *recipes;
     size_t count = all_recipes(&recipes);
     cohort many = cohort_new(LONG_ROWS), few = cohort_new(WIDE_ROWS);
     for (const recipe *how = recipes; how < recipes + count; how++) {
-        if (argc > 1 && strcmp(argv[1], how->analysis)) continue;
+        if (argc > 1 ? strcmp(argv[1], how->analysis) : how->repeats_others) continue;
         for (size_t design = 0; design < DESIGNS; design++)
             if (choose_design(&many, how, design)) check_in_child(how, &many, LONG, 0);
         for (shape input = MANY_MARKERS; input <= MANY_HORIZONS; input++)

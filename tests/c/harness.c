@@ -115,7 +115,9 @@ uint64_t table_digest(const survroc_table *table) {
 }
 
 const recipe main_jobs[MAIN_JOBS] = {
-    {"auc", "", "", 2, 2, 0}, {"concordance", "harrell", "", 1, 0, 0}, {"concordance_difference", "uno", "", 2, 0, 0}};
+    {"auc", "", "", 2, 2, 0, 0},
+    {"concordance", "harrell", "", 1, 0, 0, 0},
+    {"concordance_difference", "uno", "", 2, 0, 0, 0}};
 
 /* Options that some estimators cannot do without. */
 static const char *const required_values[][2] = {
@@ -230,6 +232,12 @@ static const char *cell(const survroc_table *table, const char *column, size_t r
     return text;
 }
 
+static int came_before(const survroc_table *methods, const char *column, size_t row) {
+    for (size_t earlier = 0; earlier < row; earlier++)
+        if (!strcmp(cell(methods, column, earlier), cell(methods, column, row))) return 1;
+    return 0;
+}
+
 size_t all_recipes(const recipe **recipes) {
     static recipe found[MOST_RECIPES];
     size_t count = 0;
@@ -241,6 +249,8 @@ size_t all_recipes(const recipe **recipes) {
         snprintf(how->analysis, sizeof how->analysis, "%s", cell(methods, "analysis", row));
         snprintf(how->method, sizeof how->method, "%s", cell(methods, "name", row));
         how->few_replicates = has_word(cell(methods, "options", row), "replicates");
+        how->repeats_others = came_before(methods, "analysis", row) && came_before(methods, "summary", row) &&
+                              strcmp(how->analysis, "roc") && strcmp(how->analysis, "integrated_auc");
         int runs = find_shape(how);
         for (size_t i = 0; !runs && i < COUNT(required_values); i++) {
             if (!has_word(cell(methods, "options", row), required_values[i][0])) continue;

@@ -30,6 +30,7 @@ typedef struct {
     char analysis[64], method[64], required[128];
     size_t markers, horizons;
     int few_replicates; /* in place of the hundreds of resamples that it would take by default */
+    int repeats_others; /* both its analysis and its method have come before, and it draws no new kind of curve */
 } recipe;
 
 /* What a cohort may have besides. Strata hold four rows, clusters two, and groups a hundred in each of two imputations. */

@@ -1,6 +1,7 @@
 /* Under a cap on memory (ulimit -v) every estimator gives the memory error or the right answer, and the
  * host lives. The cap rises in steps, so that each large buffer in turn is the one that does not fit.
- * With the argument "designs" it takes more rows, with each design of harness.h; a further argument chooses one analysis. */
+ * With the argument "designs" it takes more rows, with each design of harness.h, and runs each analysis and each
+ * method but not every pairing. A further argument chooses one analysis, with all its methods. */
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
@@ -79,7 +80,7 @@ int main(int argc, char **argv) {
     for (size_t d = with_designs; d < (with_designs ? DESIGNS : 1); d++) {
         for (size_t i = 0; i < MAIN_JOBS + count; i++) {
             const recipe *how = i < MAIN_JOBS ? &main_jobs[i] : &recipes[i - MAIN_JOBS];
-            if (argc > 2 && strcmp(argv[2], how->analysis)) continue;
+            if (argc > 2 ? strcmp(argv[2], how->analysis) : with_designs && how->repeats_others) continue;
             if (choose_design(&patients, how, d)) check_in_child(how, &patients, i < MAIN_JOBS);
         }
     }
