@@ -1384,8 +1384,9 @@ void survroc_table_free(survroc_table *table);
 /** The curve turns back. The true values are reported. */
 #define SURVROC_FLAG_NOT_MONOTONE "not_monotone"
 /** The cut-off was chosen on these data, so the estimate overstates its accuracy on new ones. With
- * resampling, the column corrected and the interval allow for that. In internal_validation: a model is
- * mostly noise, which the bootstrap corrects too little; use resampling=cross_validation. */
+ * resampling, the column corrected and the interval allow for that. In internal_validation: the model of
+ * all the markers is mostly noise, which the bootstrap corrects too little; use
+ * resampling=cross_validation. */
 #define SURVROC_FLAG_OPTIMISTIC "optimistic"
 /** The estimate or its curve leaves [0, 1]. The true values are reported. */
 #define SURVROC_FLAG_OUT_OF_RANGE "out_of_range"

@@ -62,6 +62,7 @@ impl Results {
             rows.iter().map(|&other| if other <= row { of_pair(row, other) } else { f64::NAN }).try_vec()
         })?;
         for position in 1..columns.len() {
+            work.check()?;
             let (earlier, later) = columns.split_at_mut(position);
             earlier.iter_mut().zip(&later[0]).for_each(|(column, &value)| column[position] = value);
         }
@@ -77,6 +78,7 @@ impl Results {
     ) -> Result<DMatrix<f64>> {
         let mut entries = memory::with_capacity(rows.len() * rows.len())?;
         for (column, &row) in self.covariance(rows, work)?.into_iter().zip(rows) {
+            work.check()?;
             let with = |(value, &other): (f64, &usize)| entry(value, &self.rows[row], &self.rows[other]);
             entries.extend(column.into_iter().zip(rows).map(with));
         }

@@ -6,14 +6,15 @@ use rand_distr::StandardNormal;
 
 use super::bootstrap::generator;
 use crate::error::Result;
+use crate::numeric::cholesky::{Factor, PANEL};
 use crate::numeric::distribution::{normal_quantile, two_sided_p};
 use crate::numeric::quadratic_form::QuadraticForm;
-use crate::numeric::{TryVec, Work};
+use crate::numeric::{TryVec, Work, memory};
 use crate::vocabulary::Reason;
 
 /// A variance below this share of the largest is rounding error.
 const NEGLIGIBLE: f64 = 1e-10;
-const DRAWS_IN_A_BLOCK: usize = 500;
+const DRAWS_IN_A_BLOCK: usize = 5 * PANEL;
 
 /// The distribution of max |z| over correlated standard normals, by simulation (Hothorn, Bretz and
 /// Westfall 2008). Its results are held between the pointwise ones and Šidák's (1967), which are exact
@@ -29,7 +30,7 @@ impl LargestZ {
         let count = correlation.nrows();
         // Estimates may repeat each other, which makes the matrix singular.
         correlation.fill_diagonal(1.0 + NEGLIGIBLE * count as f64);
-        let Some(factor) = correlation.cholesky().map(|cholesky| cholesky.unpack()) else {
+        let Some(factor) = Factor::new(correlation, work)? else {
             // Zeros for unknown correlations may contradict the known ones. Šidák's bound holds anyway.
             return Ok(Self { count: count as f64, draws: Vec::new() });
         };
@@ -37,11 +38,15 @@ impl LargestZ {
         let blocks = work.map(0..blocks, blocks * DRAWS_IN_A_BLOCK * count, |block| {
             // The bootstrap has the streams from 0 up.
             let mut random = generator(seed, usize::MAX - block);
-            let normals =
-                DMatrix::<f64>::from_fn(count, DRAWS_IN_A_BLOCK, |_, _| random.sample(StandardNormal));
-            (&factor * normals).column_iter().map(|draw| draw.amax()).try_vec()
+            let mut largest = memory::with_capacity(DRAWS_IN_A_BLOCK)?;
+            while largest.len() < DRAWS_IN_A_BLOCK {
+                let normals = (0..count * PANEL).map(|_| random.sample(StandardNormal)).try_vec()?;
+                let draws = factor.times(&DMatrix::from_vec(count, PANEL, normals), work)?;
+                largest.extend(draws.column_iter().map(|draw| draw.amax()));
+            }
+            Ok(largest)
         })?;
-        let mut draws = blocks.concat();
+        let mut draws = blocks.into_iter().flatten().try_vec()?;
         draws.sort_unstable_by(f64::total_cmp);
         Ok(Self { count: count as f64, draws })
     }

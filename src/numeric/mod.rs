@@ -1,6 +1,7 @@
 //! Kernels that know no statistics.
 
 pub(crate) mod chebyshev;
+pub mod cholesky;
 pub(crate) mod cross_products;
 pub mod distribution;
 /// cbindgen:ignore

@@ -44,3 +44,17 @@ fn prefix_sums_equal_running_totals() {
         }
     }
 }
+
+#[test]
+fn the_cholesky_factor_by_panels_is_nalgebras() {
+    use nalgebra::DMatrix;
+    use survroc::numeric::cholesky::Factor;
+
+    let (size, work) = (237, Work::default());
+    let roots = DMatrix::from_fn(size, size, |row, column| ((row * 31 + column * column) as f64).sin());
+    let matrix = &roots * roots.transpose() + DMatrix::identity(size, size);
+    let columns = roots.columns(0, 7).into_owned();
+    let found = Factor::new(matrix.clone(), &work).unwrap().unwrap().times(&columns, &work).unwrap();
+    assert!((found - matrix.clone().cholesky().unwrap().l() * columns).amax() < 1e-9);
+    assert!(Factor::new(matrix - DMatrix::identity(size, size) * 50.0, &work).unwrap().is_none());
+}

@@ -60,7 +60,7 @@ fn checks() -> Vec<Check> {
         interval("PPV", "ppv", "cutoff=0.5", |truth| truth.accuracy(CUTOFF)[2]).held_if(independent),
         interval("NPV", "npv", "cutoff=0.5", |truth| truth.accuracy(CUTOFF)[3]).held_if(independent),
         interval("Incident AUC, `id1`", "auc", "method=id1", |truth| truth.incident_auc(HORIZON)).held_if(independent),
-        interval("Incident AUC, `id1`, late", "auc", "method=id1", |truth| truth.incident_auc(12.0)).at(&[12.0]).held_if(independent),
+        interval("Incident AUC, `id1`, late", "auc", "method=id1", |truth| truth.dynamic_auc(12.0)).at(&[12.0]).held_if(independent),
         interval("Incident AUC, `id2`", "auc", "method=id2", |truth| truth.incident_auc(HORIZON)),
         interval("Incident AUC, `id3`", "auc", "method=id3", |truth| truth.incident_auc(HORIZON)),
         interval("Static AUC, `is1`", "auc", "method=is1; static_horizon=8; unresolved=drop", |truth| truth.incident_auc(TAU)).slow(),

@@ -115,6 +115,10 @@ impl Truth {
         self.area(|z| self.density(z, HORIZON), |z| self.survival(z, controls_at))
     }
 
+    pub fn dynamic_auc(&self, time: f64) -> f64 {
+        self.area(|z| self.density(z, time), |z| self.survival(z, time))
+    }
+
     /// For the cases of the year that ends at the horizon.
     pub fn yearly_auc(&self) -> f64 {
         self.area(
