@@ -135,6 +135,7 @@ impl Dataset {
             markers: oriented(&markers, selection.negate_markers)?.into(),
             covariates: oriented(&covariates, &[false])?.into(),
             rules: selection.rules,
+            fraction: 1.0,
         };
         let used = markers.iter().chain(&covariates).zip(sample.markers.iter().chain(&*sample.covariates));
         let incomplete: Vec<_> =

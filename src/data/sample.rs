@@ -29,6 +29,8 @@ pub struct Sample {
     /// The columns that options name.
     pub covariates: Arc<[Arc<Marker>]>,
     pub rules: Rules,
+    /// The share of the data that a random group holds; else 1.
+    pub fraction: f64,
 }
 
 /// A part of a sample, with its rows in the whole.
@@ -50,6 +52,7 @@ impl Sample {
             markers: subset(&self.markers)?,
             covariates: subset(&self.covariates)?,
             rules: self.rules,
+            fraction: self.fraction,
         })
     }
 

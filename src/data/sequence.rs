@@ -66,6 +66,7 @@ impl Sample {
                 markers: markers.into(),
                 covariates: Arc::new([]),
                 rules: self.rules,
+                fraction: self.fraction,
             },
             rows,
         ))

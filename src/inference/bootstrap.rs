@@ -132,7 +132,8 @@ impl<'a> Bootstrap<'a> {
                     self.of_rows(self.tally(shuffled[index..].iter().copied().step_by(count))?)?
                 }
             };
-            let values = statistic(self.sample.resampled(&copies)?);
+            let fraction = if let Resampling::Groups(_) = resampling { (count as f64).recip() } else { 1.0 };
+            let values = statistic(Sample { fraction, ..self.sample.resampled(&copies)? });
             work.advance(1);
             values
         })

@@ -55,7 +55,7 @@ impl CoxWeights {
         let events = [first, events.next_back().unwrap_or(first)];
         let (effect, _) = work.join(
             cohort.len(),
-            || self.effect.fit(&cohort, marker, self.ties, pass, work),
+            || self.effect.fit(sample, marker, self.ties, pass, work),
             || marker.ranks(work),
         )?;
         Ok(CoxWeightsFit { cohort, marker: marker.clone(), effect, events })

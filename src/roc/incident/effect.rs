@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::data::{Cohort, Marker, Status};
+use crate::data::{Marker, Sample, Status};
 use crate::error::Result;
 use crate::inference::Pass;
 use crate::models::cox::{Cox, Ties};
@@ -46,13 +46,13 @@ impl Effect {
 
     pub fn fit(
         self,
-        cohort: &Arc<Cohort>,
+        sample: &Sample,
         marker: &Arc<Marker>,
         ties: Ties,
         pass: Pass,
         work: &Work,
     ) -> Result<FittedEffect> {
-        let sets = || RiskSets::new(cohort, Failure::Event, work);
+        let sets = || RiskSets::new(&sample.cohort, Failure::Event, work);
         let cox = |sets| Cox::fit_to(sets, &[&marker.values], ties, work);
         let (span, sets) = match self {
             Self::Given(coefficient) => {
@@ -66,7 +66,8 @@ impl Effect {
             }
             Self::LocalCox(span) | Self::Schoenfeld(span) => (span, sets()?),
         };
-        let events: f64 = sets.steps.iter().map(|step| step.count).sum();
+        // A wider window would make a random group vary too little.
+        let events = sets.steps.iter().map(|step| step.count).sum::<f64>() / sample.fraction;
         let residuals =
             matches!(self, Self::Schoenfeld(_)).then(|| cox(&sets)?.scaled_residuals(&marker.values));
         Ok(FittedEffect::Varying(Varying {
