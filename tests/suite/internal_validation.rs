@@ -149,7 +149,13 @@ fn cross_validation_ranks_within_folds_and_pools_the_rest() {
             *value = within.iter().map(|fold| fold.numbers("estimate")[row]).sum::<f64>() / 3.0;
         }
         assert_close(found.numbers("estimate"), &expected, 1e-8);
-        assert_close(found.numbers("se"), pooled.numbers("se"), 1e-8);
+        let margin = |row: usize| match found.text("measure", row).starts_with("nri") {
+            true => (2.0_f64.sqrt() - 1.0) * found.numbers("optimism")[row].abs(),
+            false => 0.0,
+        };
+        let errors: Vec<f64> =
+            pooled.numbers("se").iter().enumerate().map(|(row, se)| se + margin(row)).collect();
+        assert_close(found.numbers("se"), &errors, 1e-8);
     }
 }
 

@@ -10,7 +10,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Judge, corrected, mean_of_finite};
+use super::{Judge, NRI_MARGIN, corrected, mean_of_finite};
 use crate::data::{Sample, Weights};
 use crate::error::Result;
 use crate::evaluation::{Results, Variance};
@@ -21,11 +21,6 @@ use crate::measures::CHANCE;
 use crate::numeric::{TryVec, memory};
 use crate::vocabulary::{Column, Flag};
 
-/// The NRI counts the directions in which risks move, so k noise terms give it an apparent value that grows
-/// with the length of their coefficients, as √k. A resample's coefficients have twice that variance, of
-/// which only half is its own, so its optimism is k / √(2k): too small by the factor √2. The part
-/// that would be missing is added to the standard error.
-const NRI_MARGIN: f64 = std::f64::consts::SQRT_2 - 1.0;
 /// The largest change under the mean copies that is taken off, in standard errors of the mean of O_b.
 const MOST_NOISE: f64 = 4.0;
 
@@ -93,10 +88,10 @@ impl Judge<'_> {
     }
 }
 
-/// Whether the correction takes away over half of an AUC's lead on chance. The resamples' models are then
+/// Whether the correction takes away over two fifths of an AUC's lead on chance. The resamples' models are then
 /// much better than the data's own, and their optimism too small.
 fn is_mostly_optimism(auc: &Estimate) -> bool {
-    auc.detail(Column::Optimism).is_some_and(|optimism| optimism > auc.value - CHANCE)
+    auc.detail(Column::Optimism).is_some_and(|optimism| optimism > (auc.value - CHANCE) * 2.0 / 3.0)
 }
 
 /// The rows weighted by their mean copies in so many resamples.

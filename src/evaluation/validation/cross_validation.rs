@@ -4,17 +4,17 @@
 
 use std::sync::Arc;
 
-use super::{Judge, Scored, corrected, mean_of_finite};
+use super::{Judge, NRI_MARGIN, Scored, corrected, mean_of_finite};
 use crate::data::{Horizon, Sample};
 use crate::error::Result;
 use crate::evaluation::{Results, Stack};
 use crate::inference::bootstrap::Bootstrap;
-use crate::inference::units::Units;
+use crate::inference::units::{Units, norm};
 use crate::inference::{Estimate, Pass, Spread};
 use crate::measures::Context;
 use crate::numeric::{TryVec, memory};
 use crate::prediction::RiskColumns;
-use crate::vocabulary::{Flags, Reason};
+use crate::vocabulary::{Column, Flags, Reason};
 
 /// What one repeat of cross-validation found for each row of the stack.
 struct Repeat<'a> {
@@ -80,7 +80,16 @@ impl<'a> Judge<'a> {
                 [failed, fits],
             )
         };
-        let estimates = held_out.into_iter().zip(apparent).enumerate().map(correct).try_vec()?;
+        let mut estimates = held_out.into_iter().zip(apparent).enumerate().map(correct).try_vec()?;
+        let units = Units::new(&context.sample.cohort)?;
+        for (estimate, (section, _)) in estimates.iter_mut().zip(self.stack.sections_and_horizons(&context)?)
+        {
+            let margin = NRI_MARGIN * estimate.detail(Column::Optimism).unwrap_or(0.0).abs();
+            if let ("nri", Spread::Influence(influence)) = (section, &mut estimate.spread) {
+                let factor = 1.0 + margin / norm(&units.scores(influence.iter().copied().try_vec()?)?);
+                influence.iter_mut().filter(|_| factor.is_finite()).for_each(|value| *value *= factor);
+            }
+        }
         self.stack.assess(&context, self.inference, Some(estimates))
     }
 

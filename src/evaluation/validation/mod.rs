@@ -16,6 +16,13 @@ use crate::numeric::{TryVec, Work, memory};
 use crate::prediction::{Candidates, Predictors, RiskColumns};
 use crate::vocabulary::{Column, Flag, Flags, Reason};
 
+/// The NRI counts the directions in which risks move, so k noise terms give it an apparent value that grows
+/// with the length of their coefficients, as √k. A resample's coefficients have twice that variance, of
+/// which only half is its own, so its optimism is k / √(2k): too small by the factor √2. The part
+/// that would be missing is added to the standard error. So it is in a cross-validation, whose
+/// held-out risks do not show how that length varies with the data that fit the model.
+const NRI_MARGIN: f64 = std::f64::consts::SQRT_2 - 1.0;
+
 pub struct Validation {
     /// Its markers are the terms of all the models.
     pub sample: Sample,
